@@ -1,0 +1,1 @@
+"""Intent Controller: an approval gate and durable engine for changes to Kubernetes."""

@@ -1,0 +1,1 @@
+"""The resources: the one source of the CRDs and of validation."""

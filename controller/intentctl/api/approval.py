@@ -1,0 +1,54 @@
+"""Approval: one person's vote on one digest."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from intentctl.api.base import Digest, Model, Name, Resource, Text
+
+
+class Approver(Model):
+    """Who votes. The API server checks it against the caller."""
+
+    username: str = Field(max_length=512)
+    """The caller's username."""
+    groups: list[Annotated[str, Field(max_length=512)]] = Field(
+        default_factory=list, max_length=1000
+    )
+    """Groups that the caller is in."""
+
+
+class ApprovalSpec(Model):
+    """The vote. It cannot be edited."""
+
+    rules = (("self == oldSelf", "an Approval cannot be edited; delete it and vote again"),)
+
+    intent: Name
+    """The Intent, in the same namespace."""
+    decision: str = Field(min_length=1, max_length=320)
+    """The `id` from the Intent's status.pendingDecisions."""
+    digest: Digest
+    """The `digest` from the Intent's status.pendingDecisions."""
+    verdict: Literal["Approve", "Reject"]
+    """One owner's Reject fails the run."""
+    comment: Text | None = None
+    """Kept in the ledger; a rejection's comment is also shown in the Intent's status."""
+    approver: Approver | None = None
+    """Who votes. Filled in by the API server or by `intentctl approve`."""
+
+
+class Approval(Resource):
+    """One person's vote on one exact change."""
+
+    plural = "approvals"
+    short_names = ("appr",)
+    written_by_users = True
+    columns = (
+        ("Intent", "string", ".spec.intent"),
+        ("Decision", "string", ".spec.decision"),
+        ("Verdict", "string", ".spec.verdict"),
+        ("Approver", "string", ".spec.approver.username"),
+    )
+
+    spec: ApprovalSpec
+    """The vote. It cannot be edited."""

@@ -1,0 +1,76 @@
+"""What all resource models share."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+Json = dict[str, Any]
+
+Id = Annotated[str, Field(pattern=r"^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$", max_length=63)]
+Name = Annotated[str, Field(pattern=r"^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", max_length=253)]
+Text = Annotated[str, Field(max_length=4096)]
+Cel = Annotated[str, Field(min_length=1, max_length=4096)]
+Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$", max_length=71)]
+Duration = Annotated[str, Field(pattern=r"^([0-9]{1,6}(ms|s|m|h))+$", max_length=32)]
+
+_UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+
+
+def seconds(duration: str) -> float:
+    return sum(int(n) * _UNITS[unit] for n, unit in re.findall(r"(\d+)(ms|s|m|h)", duration))
+
+
+def timestamp(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def moment(stamp: str) -> float:
+    return datetime.fromisoformat(stamp).timestamp()
+
+
+def explain(error: ValidationError, root: str) -> str:
+    """One line that names each faulty place, as a path from `root`."""
+    faults = []
+    for fault in error.errors(include_input=False)[:5]:
+        place = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"])
+        what = "unknown field" if fault["type"] == "extra_forbidden" else fault["msg"]
+        faults.append(f"{root}{place}: {what.removeprefix('Value error, ')}".lstrip("."))
+    return "; ".join(faults)
+
+
+class Model(BaseModel):
+    """A part of a resource. Field docstrings are what `kubectl explain` prints."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    rules: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """(CEL over `self`, message) pairs that the API server enforces on this part."""
+
+    def dump(self) -> Json:
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+class Resource(Model):
+    """A kind, with what its CRD needs besides the schema."""
+
+    plural: ClassVar[str]
+    short_names: ClassVar[tuple[str, ...]]
+    scope: ClassVar[Literal["Namespaced", "Cluster"]] = "Namespaced"
+    columns: ClassVar[tuple[tuple[str, str, str], ...]]
+    """(name, type, JSON path) for `kubectl get`; Age is added to them."""
+    status_subresource: ClassVar[bool] = False
+    written_by_users: ClassVar[bool] = False
+    """The server keeps unknown fields of such a kind, so that admission can refuse them."""
+
+    api_version: str
+    kind: str
+    metadata: Json

@@ -1,0 +1,106 @@
+"""Intent: why a change is wanted, and what may and may not change."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from intentctl.api.base import Cel, Duration, Id, Json, Model, Name, Resource, Text
+from intentctl.api.rules import Constraint, IntentDecision, NonGoal
+from intentctl.api.status import IntentStatus
+
+MAX_GOALS = 2000
+
+
+class Source(Model):
+    """Where the Intent came from."""
+
+    utterance: str = Field(max_length=16384)
+    """The request in its author's words. Shown to approvers, and never obeyed."""
+
+
+class Authorization(Model):
+    """Whose rights the steps use."""
+
+    service_account_name: Name
+    """A service account in the Intent's namespace. Authors need the RBAC verb `use` on it."""
+
+
+class Goal(Model):
+    """One thing that must become true."""
+
+    id: Id
+    """Names the goal in dependsOn, in expressions and in messages."""
+    description: Text | None = None
+    """The goal in words."""
+    outcome: str = Field(min_length=1, max_length=253)
+    """What must become true: objects.applied, objects.patched, objects.deleted, pods.evicted,
+    objects.observed or value.computed."""
+    inputs: Json = Field(default_factory=dict)
+    """The outcome's inputs, such as `objects`. `${{ CEL }}` in a string reads earlier goals'
+    outputs; `$${{` is the literal text."""
+    depends_on: list[Id] = Field(default_factory=list, max_length=MAX_GOALS)
+    """Goals that must succeed first. Goals named in `${{ }}` are added by themselves."""
+    success: list[Cel] = Field(default_factory=list, max_length=32)
+    """CEL over `objects` as read back from the cluster, `outputs` and `goals`. The goal waits
+    until all are true, and fails at its timeout."""
+    wait: bool | None = None
+    """Also wait until the objects are ready, by the rules of kstatus. Default false."""
+    timeout: Duration | None = None
+    """How long the goal may work and wait, not counting time spent waiting for people.
+    Default 10m."""
+    irreversible: bool | None = None
+    """Treat the goal's writes as impossible to undo: an undo stops here. Default false."""
+    keep: bool | None = None
+    """Never undo this goal; an undo passes over it. Default false."""
+
+
+class Termination(Model):
+    """How a run ends when it does not succeed."""
+
+    deadline: Duration | None = None
+    """How long one run may take, waiting for people included. No limit by default."""
+    on_failure: Literal["Compensate", "Hold"] = "Compensate"
+    """Compensate undoes the failed run's steps in reverse. Hold leaves them."""
+
+
+class IntentSpec(Model):
+    """The contract that the controller carries out."""
+
+    source: Source | None = None
+    """Where the Intent came from."""
+    authorization: Authorization
+    """Whose rights the steps use."""
+    goals: list[Goal] = Field(min_length=1, max_length=MAX_GOALS)
+    """What must become true. Goals that do not depend on each other run in parallel."""
+    non_goals: list[NonGoal] = Field(default_factory=list, max_length=100)
+    """What must not happen."""
+    constraints: list[Constraint] = Field(default_factory=list, max_length=100)
+    """What must hold for every action."""
+    reserved_decisions: list[IntentDecision] = Field(default_factory=list, max_length=100)
+    """Which actions wait for people."""
+    termination: Termination = Field(default_factory=Termination)
+    """How a run ends when it does not succeed."""
+    lifecycle: Literal["Continuous", "Once"] = "Continuous"
+    """Continuous repairs applied objects when they drift. Once leaves them after success."""
+    desired_state: Literal["Active", "Paused", "Revoked"] = "Active"
+    """Paused starts no new step. Revoked stops the Intent and undoes its latest run."""
+
+
+class Intent(Resource):
+    """A change to the cluster, with its limits and the decisions that belong to people."""
+
+    plural = "intents"
+    short_names = ("int",)
+    status_subresource = True
+    written_by_users = True
+    columns = (
+        ("Phase", "string", ".status.phase"),
+        ("Tasks", "string", ".status.progress"),
+        ("Message", "string", ".status.summary"),
+    )
+    rules = (("size(self.metadata.name) <= 63", "an Intent's name has at most 63 characters"),)
+
+    spec: IntentSpec
+    """The contract that the controller carries out."""
+    status: IntentStatus = Field(default_factory=IntentStatus)
+    """What the controller has seen and done. Only the controller may write it."""

@@ -1,0 +1,37 @@
+"""Names that the chart, the controller and clients agree on. Cheap to import."""
+
+GROUP = "intentctl.dev"
+VERSION = "v1alpha1"
+API_VERSION = f"{GROUP}/{VERSION}"
+
+AUTHORS = f"{GROUP}/authors"
+"""Annotation: everyone who has changed the spec since its last success."""
+RETRY = f"{GROUP}/retry"
+"""Annotation: each new value asks for one new run."""
+INTENT_LABEL = f"{GROUP}/intent"
+UID_LABEL = f"{GROUP}/intent-uid"
+HOLDS_LABEL = f"{GROUP}/holds"
+"""Label on a Record: `ledger` or `state`."""
+
+DEFAULT_POLICY = "intentctl-default"
+SYSTEM_NAMESPACE = "intentctl-system"
+SERVICE_ACCOUNT_PREFIX = "system:serviceaccount:"
+
+
+def path(plural: str, namespace: str = "", name: str = "") -> str:
+    """The URL of one of our collections, or of one object in it."""
+    scope = f"/namespaces/{namespace}" if namespace else ""
+    return f"/apis/{API_VERSION}{scope}/{plural}" + (f"/{name}" if name else "")
+
+
+def account_user(namespace: str, name: str) -> str:
+    return f"{SERVICE_ACCOUNT_PREFIX}{namespace}:{name}"
+
+
+def split_authors(annotation: str) -> tuple[str, ...]:
+    """Usernames are joined by commas, with `%` and `,` in them percent-encoded."""
+    return tuple(n.replace("%2C", ",").replace("%25", "%") for n in annotation.split(",") if n)
+
+
+def join_authors(authors: tuple[str, ...]) -> str:
+    return ",".join(name.replace("%", "%25").replace(",", "%2C") for name in authors)

@@ -1,0 +1,150 @@
+"""What a user sees of an Intent."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from intentctl.api.base import Model
+from intentctl.api.rules import Owners
+
+
+class Phase(StrEnum):
+    PENDING = "Pending"
+    RUNNING = "Running"
+    AWAITING_APPROVAL = "AwaitingApproval"
+    PAUSED = "Paused"
+    COMPENSATING = "Compensating"
+    SUCCEEDED = "Succeeded"
+    BLOCKED = "Blocked"
+    FAILED = "Failed"
+    REVOKED = "Revoked"
+
+
+class Reason(StrEnum):
+    """Why an Intent is stalled, or a task is trying again."""
+
+    INVALID_SPEC = "InvalidSpec"
+    NO_CAPABILITY = "NoCapability"
+    PERMISSION_DENIED = "PermissionDenied"
+    NON_GOAL_VIOLATED = "NonGoalViolated"
+    CONSTRAINT_VIOLATED = "ConstraintViolated"
+    INVALID_POLICY = "InvalidPolicy"
+    ADMISSION_NOT_ENFORCED = "AdmissionNotEnforced"
+    OWNED_ELSEWHERE = "OwnedElsewhere"
+    NOT_FOUND = "NotFound"
+    REFUSED = "Refused"
+    UNAVAILABLE = "Unavailable"
+    LIMIT_EXCEEDED = "LimitExceeded"
+    REJECTED = "Rejected"
+    DEADLINE_EXCEEDED = "DeadlineExceeded"
+    VERIFICATION_FAILED = "VerificationFailed"
+    OUTCOME_UNKNOWN = "OutcomeUnknown"
+    INTERNAL_ERROR = "InternalError"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A typed failure. The message names the goal, the rule or object, and what to do next."""
+
+    reason: Reason
+    message: str
+
+
+class ProblemError(Exception):
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(reason, message)
+        self.problem = Problem(reason, message if len(message) <= 4000 else f"{message[:4000]}…")
+
+    def __str__(self) -> str:
+        return self.problem.message
+
+
+class Condition(Model):
+    """One aspect of the Intent's state, in the form that kstatus reads."""
+
+    type: str
+    """Ready, Reconciling, Stalled, AwaitingApproval or WorldReverted."""
+    status: Literal["True", "False"]
+    """Whether it holds."""
+    reason: str
+    """The cause, in one word."""
+    message: str
+    """The cause, and what to do next."""
+    observed_generation: int
+    """The generation of the spec that this describes."""
+    last_transition_time: str
+    """When `status` last changed."""
+
+
+class CountedVote(Model):
+    """An Approval that counts."""
+
+    approval: str
+    """The Approval's name."""
+    user: str
+    """Who voted."""
+    expires_at: str
+    """When it stops counting."""
+
+
+class IgnoredVote(Model):
+    """An Approval that does not count."""
+
+    approval: str
+    """The Approval's name."""
+    user: str
+    """Who voted."""
+    why: str
+    """Why it does not count."""
+
+
+class PendingDecision(Model):
+    """A question that waits for people."""
+
+    id: str
+    """The value for an Approval's spec.decision."""
+    digest: str
+    """The value for an Approval's spec.digest. It stands for exactly this change."""
+    question: str
+    """What the approver is asked."""
+    owners: Owners
+    """Who may decide."""
+    quorum: int
+    """How many different people must approve."""
+    allow_self_approval: bool
+    """Whether the Intent's authors may approve."""
+    since: str
+    """When this digest was first shown."""
+    summary: list[str]
+    """The change in short, a line for each action. `intentctl approve` shows all of it."""
+    votes: list[CountedVote] = Field(default_factory=list)
+    """The approvals so far."""
+    ignored_votes: list[IgnoredVote] = Field(default_factory=list)
+    """The latest votes that do not count, and why."""
+
+
+class IntentStatus(Model):
+    """What the controller has seen and done."""
+
+    observed_generation: int = -1
+    """The generation of the spec that this status describes."""
+    phase: Phase | None = None
+    """Where the Intent stands. Blocked goes on by itself once its cause is gone."""
+    summary: str | None = None
+    """The state in one short line."""
+    run: int | None = None
+    """The number of the latest run. An edit, a repair and a retry each start one."""
+    retry: str | None = None
+    """The latest value of the annotation intentctl.dev/retry that was acted on."""
+    progress: str | None = None
+    """Finished tasks out of all tasks of this run."""
+    conditions: list[Condition] | None = None
+    """Ready, Reconciling, Stalled, AwaitingApproval and WorldReverted."""
+    pending_decisions: list[PendingDecision] | None = None
+    """The questions that wait for people now."""
+    dropped: list[str] | None = None
+    """Objects that were applied, have left the spec, and still exist."""
+    remains: list[str] | None = None
+    """What an undo left in place, and why."""

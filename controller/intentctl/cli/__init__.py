@@ -1,0 +1,1 @@
+"""The intentctl command: a projection that holds no rule and no state."""

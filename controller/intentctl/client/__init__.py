@@ -1,0 +1,1 @@
+"""What every projection shares: reading and submitting as the caller."""

@@ -1,0 +1,1 @@
+"""The local stack: a real control plane on loopback, with no Docker."""

@@ -1,0 +1,1 @@
+"""Pure: (work, state, events) -> (state, commands)."""

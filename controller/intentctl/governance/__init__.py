@@ -1,0 +1,1 @@
+"""Pure: judging actions, digests, counting votes, and the ledger."""

@@ -1,0 +1,1 @@
+"""The controller process: kopf handlers, and the caches that they fill."""
