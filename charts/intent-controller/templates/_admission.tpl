@@ -1,0 +1,87 @@
+{{- /*
+The metadata of a guard, given its name. It holds nothing that changes between chart versions,
+because the controller distrusts what is written around a change to a guard.
+*/}}
+{{- define "intentctl.guard.metadata" -}}
+metadata:
+  name: {{ . }}
+  labels:
+    intentctl.dev/guard: "true"
+{{- end }}
+
+{{- /* The binding of a guard, given its name. */}}
+{{- define "intentctl.guard.binding" -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+{{ include "intentctl.guard.metadata" . }}
+spec:
+  policyName: {{ . }}
+  validationActions: [Deny]
+{{- end }}
+
+{{- /* Matches creates and updates of a resource, given its plural, but not of its status. */}}
+{{- define "intentctl.writesOf" -}}
+matchConstraints:
+  resourceRules:
+    - apiGroups: [intentctl.dev]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources: [{{ . }}]
+{{- end }}
+
+{{- /*
+Variables that say who an Intent's authors must be after this request. Names stay encoded as they
+are in the annotation.
+*/}}
+{{- define "intentctl.authorship" -}}
+- name: written
+  expression: object.metadata.?annotations[?'intentctl.dev/authors'].orValue('')
+- name: stored
+  expression: >-
+    oldObject == null ? '' : oldObject.metadata.?annotations[?'intentctl.dev/authors'].orValue('')
+- name: revised
+  expression: >-
+    oldObject == null
+    || dyn(object.spec).exists(key, key != 'desiredState'
+      && (!(key in dyn(oldObject.spec)) || dyn(object.spec)[key] != dyn(oldObject.spec)[key]))
+    || dyn(oldObject.spec).exists(key, key != 'desiredState' && !(key in dyn(object.spec)))
+- name: authoring
+  expression: >-
+    variables.revised
+    || (object.spec.desiredState == 'Revoked') != (oldObject.spec.desiredState == 'Revoked')
+    || !(object.metadata.?annotations[?'intentctl.dev/retry'].orValue('')
+      in ['', oldObject.metadata.?annotations[?'intentctl.dev/retry'].orValue('')])
+- name: caller
+  expression: request.userInfo.username.replace('%', '%25').replace(',', '%2C')
+- name: everyone
+  expression: >-
+    variables.stored == '' ? variables.caller
+    : variables.caller in variables.stored.split(',') ? variables.stored
+    : variables.stored + ',' + variables.caller
+- name: wanted
+  expression: >-
+    !variables.authoring ? variables.stored
+    : oldObject != null && variables.revised
+      && oldObject.?status.?phase.orValue('') == 'Succeeded'
+      && oldObject.status.observedGeneration == oldObject.metadata.generation
+    ? variables.caller : variables.everyone
+{{- end }}
+
+{{- /* CEL: whether the free-form value in the named variable holds a Secret's values. */}}
+{{- define "intentctl.holdsValues" -}}
+(has({{ . }}.data) && !({{ . }}.data in [dyn(null), dyn({})])
+  || has({{ . }}.stringData) && !({{ . }}.stringData in [dyn(null), dyn({})])
+  || has({{ . }}.metadata) && type({{ . }}.metadata) == map
+    && has({{ . }}.metadata.annotations) && type({{ . }}.metadata.annotations) == map
+    && 'kubectl.kubernetes.io/last-applied-configuration' in {{ . }}.metadata.annotations)
+{{- end }}
+
+{{- /* CEL: whether `goal` has a Secret's values inline. The items of a SecretList need no kind. */}}
+{{- define "intentctl.hasInlineSecret" -}}
+has(goal.inputs) && has(goal.inputs.objects) && type(goal.inputs.objects) == list
+&& goal.inputs.objects.exists(o, type(o) == map && has(o.kind) && (o.kind == 'Secret'
+  ? o.?apiVersion.orValue('v1') == 'v1' && {{ include "intentctl.holdsValues" "o" }}
+  : has(o.items) && type(o.items) == list && o.items.exists(item, type(item) == map
+    && (o.kind == 'SecretList' || item.?kind.orValue('') == 'Secret')
+    && item.?apiVersion.orValue('v1') == 'v1' && {{ include "intentctl.holdsValues" "item" }})))
+{{- end }}

@@ -1,0 +1,36 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+{{ include "intentctl.guard.metadata" "intentctl-approvals" }}
+spec:
+  failurePolicy: Fail
+  {{- include "intentctl.writesOf" "approvals" | nindent 2 }}
+  variables:
+    - name: groups
+      expression: request.userInfo.?groups.orValue([])
+  validations:
+    - expression: oldObject == null || object.spec == oldObject.spec
+      message: an Approval cannot be edited; delete it and vote again
+    - expression: >-
+        oldObject != null || !request.userInfo.username.startsWith('system:serviceaccount:')
+      reason: Forbidden
+      message: service accounts cannot approve or reject; a person must vote
+    - expression: >-
+        oldObject != null || authorizer.group('intentctl.dev').resource('intents')
+        .namespace(request.namespace).name(object.spec.intent).check('approve').allowed()
+      reason: Forbidden
+      message: a voter needs the RBAC verb approve on the Intent
+      messageExpression: >-
+        request.userInfo.username + ' lacks the verb approve on the Intent ' + object.spec.intent
+        + '. Bind the ClusterRole intentctl-approver in namespace ' + request.namespace
+    - expression: >-
+        oldObject != null || has(object.spec.approver)
+        && object.spec.approver.username == request.userInfo.username
+        && object.spec.approver.?groups.orValue([]).all(group, group in variables.groups)
+      reason: Forbidden
+      message: spec.approver must hold the caller's username, and only groups that the caller is in
+      messageExpression: >-
+        'spec.approver must be the caller. Put this line under spec: approver: {username: '
+        + strings.quote(request.userInfo.username) + ', groups: ['
+        + variables.groups.map(group, strings.quote(group)).join(', ') + ']}'
+---
+{{ include "intentctl.guard.binding" "intentctl-approvals" }}

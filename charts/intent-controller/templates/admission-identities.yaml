@@ -1,0 +1,60 @@
+{{- /*
+Fills in the caller's identity where the cluster serves mutating policies. It is a convenience:
+the validating policies check the result, so a failure here is ignored and they explain it.
+*/}}
+{{- $api := "" }}
+{{- range list "admissionregistration.k8s.io/v1beta1" "admissionregistration.k8s.io/v1" }}
+{{- if $.Capabilities.APIVersions.Has (print . "/MutatingAdmissionPolicy") }}
+{{- $api = . }}
+{{- end }}
+{{- end }}
+{{- if $api }}
+apiVersion: {{ $api }}
+kind: MutatingAdmissionPolicy
+metadata:
+  name: intentctl-authors
+spec:
+  failurePolicy: Ignore
+  reinvocationPolicy: IfNeeded
+  {{- include "intentctl.writesOf" "intents" | nindent 2 }}
+  variables:
+    {{- include "intentctl.authorship" . | nindent 4 }}
+  mutations:
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: >-
+          variables.written == variables.wanted ? []
+          : has(object.metadata.annotations)
+          ? [JSONPatch{op: 'add', path: '/metadata/annotations/intentctl.dev~1authors',
+            value: variables.wanted}]
+          : [JSONPatch{op: 'add', path: '/metadata/annotations',
+            value: {'intentctl.dev/authors': variables.wanted}}]
+---
+apiVersion: {{ $api }}
+kind: MutatingAdmissionPolicy
+metadata:
+  name: intentctl-approver
+spec:
+  failurePolicy: Ignore
+  reinvocationPolicy: Never
+  {{- include "intentctl.writesOf" "approvals" | nindent 2 }}
+  matchConditions:
+    - name: no-approver
+      expression: has(object.spec) && !has(object.spec.approver)
+  mutations:
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: >-
+          [JSONPatch{op: 'add', path: '/spec/approver', value: oldObject != null
+            ? oldObject.spec.approver
+            : dyn({'username': dyn(request.userInfo.username), 'groups': dyn(request.userInfo.groups)})}]
+{{- range list "intentctl-authors" "intentctl-approver" }}
+---
+apiVersion: {{ $api }}
+kind: MutatingAdmissionPolicyBinding
+metadata:
+  name: {{ . }}
+spec:
+  policyName: {{ . }}
+{{- end }}
+{{- end }}

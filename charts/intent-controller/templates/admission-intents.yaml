@@ -1,0 +1,40 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+{{ include "intentctl.guard.metadata" "intentctl-intents" }}
+spec:
+  failurePolicy: Fail
+  {{- include "intentctl.writesOf" "intents" | nindent 2 }}
+  variables:
+    {{- include "intentctl.authorship" . | nindent 4 }}
+    - name: account
+      expression: object.spec.authorization.serviceAccountName
+  validations:
+    - expression: >-
+        !variables.authoring || authorizer.group('').resource('serviceaccounts')
+        .namespace(request.namespace).name(variables.account).check('use').allowed()
+      reason: Forbidden
+      message: the author needs the RBAC verb use on the Intent's service account
+      messageExpression: >-
+        request.userInfo.username + ' may not use the service account ' + variables.account
+        + '. Grant this rule in namespace ' + request.namespace + ': {apiGroups: [""], resources:
+        [serviceaccounts], resourceNames: [' + variables.account + '], verbs: [use]}'
+    - expression: >-
+        variables.written == variables.wanted || variables.authoring
+        && sets.equivalent(variables.written.split(','), variables.everyone.split(','))
+      reason: Forbidden
+      message: the annotation intentctl.dev/authors must name the earlier authors and the caller
+      messageExpression: >-
+        (variables.authoring ? 'an Intent must name its authors' : 'this change must leave the
+        authors as they are') + '. Put this line under metadata.annotations: intentctl.dev/authors: '
+        + strings.quote(variables.wanted)
+    - expression: >-
+        !variables.revised || !dyn(object.spec).goals.exists(goal,
+        {{- include "intentctl.hasInlineSecret" . | nindent 8 }})
+      message: an Intent may not hold a Secret's values
+      messageExpression: >-
+        'goal ' + dyn(object.spec).goals.filter(goal,
+        {{- include "intentctl.hasInlineSecret" . | nindent 8 }})[0].id
+        + ' holds the values of a Secret, which everyone who can read Intents would see. Create the
+        Secret separately, and refer to it by name'
+---
+{{ include "intentctl.guard.binding" "intentctl-intents" }}

@@ -1,0 +1,69 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: intentctl
+  namespace: {{ .Release.Namespace }}
+---
+# No workload rights: every step runs as its Intent's service account.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-controller
+rules:
+  - apiGroups: [intentctl.dev]
+    resources: [intents, approvals, intentpolicies]
+    verbs: [get, list, watch]
+  - apiGroups: [intentctl.dev]
+    resources: [intents/status]
+    verbs: [patch]
+  - apiGroups: [intentctl.dev]
+    resources: [capabilityplans, taskgraphs, records]
+    verbs: [create, get, list, update, patch, delete, deletecollection]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    verbs: [get, impersonate]
+  - apiGroups: ["", events.k8s.io]
+    resources: [events]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: intentctl-controller
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: intentctl-controller}
+subjects:
+  - {kind: ServiceAccount, name: intentctl, namespace: {{ .Release.Namespace | quote }}}
+---
+# The controller proves that admission is in force with dry runs as this account. RBAC must let
+# them through, so that it is a policy that refuses them.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: intentctl-probe
+  namespace: {{ .Release.Namespace }}
+automountServiceAccountToken: false
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: intentctl-probe
+  namespace: {{ .Release.Namespace }}
+rules:
+  - apiGroups: [intentctl.dev]
+    resources: [approvals, intents, records]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: intentctl-probe
+  namespace: {{ .Release.Namespace }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: intentctl-probe}
+subjects:
+  - {kind: ServiceAccount, name: intentctl-probe, namespace: {{ .Release.Namespace | quote }}}

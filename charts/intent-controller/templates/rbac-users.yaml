@@ -1,0 +1,38 @@
+{{- define "intentctl.reading" }}
+  - apiGroups: [intentctl.dev]
+    resources: [intents, approvals, taskgraphs, capabilityplans, records]
+    verbs: [get, list, watch]
+  - apiGroups: ["", events.k8s.io]
+    resources: [events]
+    verbs: [get, list, watch]
+{{- end -}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-viewer
+rules:
+  {{- include "intentctl.reading" . }}
+---
+# An author also needs `use` on a service account, which is granted by name, separately.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-author
+rules:
+  {{- include "intentctl.reading" . }}
+  - apiGroups: [intentctl.dev]
+    resources: [intents]
+    verbs: [create, update, patch, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-approver
+rules:
+  {{- include "intentctl.reading" . }}
+  - apiGroups: [intentctl.dev]
+    resources: [intents]
+    verbs: [approve]
+  - apiGroups: [intentctl.dev]
+    resources: [approvals]
+    verbs: [create, delete]

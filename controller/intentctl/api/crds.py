@@ -1,0 +1,90 @@
+"""Generates the CRDs and the unknown-field policy: `python -m intentctl.api.crds CHECKOUT`."""
+
+import sys
+from pathlib import Path
+
+import yaml
+
+from intentctl.api import fields
+from intentctl.api.approval import Approval
+from intentctl.api.base import Json, Resource
+from intentctl.api.graph import TaskGraph
+from intentctl.api.intent import Intent
+from intentctl.api.names import GROUP, VERSION
+from intentctl.api.plan import CapabilityPlan
+from intentctl.api.policy import IntentPolicy
+from intentctl.api.record import Record
+from intentctl.api.schema import structural
+
+RESOURCES: tuple[type[Resource], ...] = (
+    Intent,
+    TaskGraph,
+    CapabilityPlan,
+    Approval,
+    IntentPolicy,
+    Record,
+)
+_HEADER = "# Generated from controller/intentctl/api by `make crds`. Do not edit.\n"
+_AGE = ("Age", "date", ".metadata.creationTimestamp")
+
+
+def crd(resource: type[Resource]) -> Json:
+    kind = resource.__name__
+    version: Json = {
+        "name": VERSION,
+        "served": True,
+        "storage": True,
+        "additionalPrinterColumns": [
+            {"name": name, "type": shown_as, "jsonPath": path}
+            for name, shown_as, path in (*resource.columns, _AGE)
+        ],
+        **({"subresources": {"status": {}}} if resource.status_subresource else {}),
+        "schema": {"openAPIV3Schema": structural(resource)},
+    }
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {
+            "name": f"{resource.plural}.{GROUP}",
+            "annotations": {"helm.sh/resource-policy": "keep"},
+        },
+        "spec": {
+            "group": GROUP,
+            "scope": resource.scope,
+            "names": {
+                "kind": kind,
+                "listKind": f"{kind}List",
+                "singular": kind.lower(),
+                "plural": resource.plural,
+                "shortNames": list(resource.short_names),
+                # `kubectl get intentctl` must work for people whose rights end at a namespace.
+                **({"categories": ["intentctl"]} if resource.scope == "Namespaced" else {}),
+            },
+            "versions": [version],
+        },
+    }
+
+
+def generated() -> dict[str, str]:
+    """The text of each generated file, by its path in the checkout."""
+    files = {f"crds/{resource.plural}.yaml": [crd(resource)] for resource in RESOURCES}
+    files["charts/intent-controller/templates/admission-fields.yaml"] = fields.policy(
+        [resource for resource in RESOURCES if resource.written_by_users]
+    )
+    return {
+        path: _HEADER + yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, width=100)
+        for path, documents in files.items()
+    }
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
+if __name__ == "__main__":
+    for relative, text in generated().items():
+        Path(sys.argv[1], relative).write_text(text)

@@ -1,0 +1,249 @@
+# Generated from controller/intentctl/api by `make crds`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: intentpolicies.intentctl.dev
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: intentctl.dev
+  scope: Cluster
+  names:
+    kind: IntentPolicy
+    listKind: IntentPolicyList
+    singular: intentpolicy
+    plural: intentpolicies
+    shortNames:
+    - ipol
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Namespaces
+      type: string
+      jsonPath: .spec.namespaces
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Guards that bind every Intent in their scope. All that match apply; they only tighten.
+        type: object
+        required:
+        - spec
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The guards, and where they apply.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+            properties:
+              namespaces:
+                description: Applies to an action when the Intent or the object is in one of these namespaces.
+                type: array
+                minItems: 1
+                maxItems: 1000
+                items:
+                  type: string
+                  pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                  maxLength: 253
+              namespaceSelector:
+                description: Applies to an action when the Intent's or the object's namespace has these
+                  labels.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  matchLabels:
+                    description: Labels that must have exactly these values.
+                    type: object
+                    maxProperties: 100
+                    additionalProperties:
+                      type: string
+                      pattern: ^[-_.A-Za-z0-9]*$
+                      maxLength: 63
+                  matchExpressions:
+                    description: Further conditions.
+                    type: array
+                    maxItems: 100
+                    items:
+                      description: One condition on a label.
+                      type: object
+                      required:
+                      - key
+                      - operator
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values)
+                          > 0)
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        key:
+                          description: The label's key.
+                          type: string
+                          pattern: ^([a-z0-9][-.a-z0-9]*/)?[A-Za-z0-9][-_.A-Za-z0-9]*$
+                          maxLength: 317
+                        operator:
+                          description: How the label is tested.
+                          type: string
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                        values:
+                          description: The values for In and NotIn.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: string
+                            pattern: ^[-_.A-Za-z0-9]*$
+                            maxLength: 63
+              nonGoals:
+                description: What must not happen.
+                type: array
+                maxItems: 100
+                items:
+                  description: Something that must not happen. No approval overrides it.
+                  type: object
+                  required:
+                  - id
+                  - match
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the non-goal in messages.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    description:
+                      description: What must not happen, in words. Shown when an action is refused.
+                      type: string
+                      maxLength: 4096
+                    match:
+                      description: CEL over `action` and `intent`. An action for which it is true, or
+                        errs, is refused.
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+              constraints:
+                description: What must hold for every action.
+                type: array
+                maxItems: 100
+                items:
+                  description: Something that must hold for every action.
+                  type: object
+                  required:
+                  - id
+                  - rule
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the constraint in messages.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    description:
+                      description: The rule in words. Shown when an action is refused.
+                      type: string
+                      maxLength: 4096
+                    rule:
+                      description: CEL over `action` and `intent`. An action for which it is false, or
+                        errs, is refused.
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                    strength:
+                      description: 'Hard: an action that breaks the rule never runs.'
+                      type: string
+                      enum:
+                      - Hard
+                      default: Hard
+                    source:
+                      description: Where the rule came from. Shown when an action is refused.
+                      type: string
+                      enum:
+                      - UserExplicit
+                      - UserConfirmed
+                      - OrganizationPolicy
+                      - Law
+                      - SystemSafety
+                      - Inferred
+                      - Environment
+                      default: UserExplicit
+              reservedDecisions:
+                description: Which actions wait for people.
+                type: array
+                maxItems: 100
+                items:
+                  description: Actions that wait for people, whatever the Intent says.
+                  type: object
+                  required:
+                  - id
+                  - question
+                  - owners
+                  - match
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the decision in an Approval. A policy's is called `<policy>/<id>`.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    question:
+                      description: What the approver is asked.
+                      type: string
+                      maxLength: 4096
+                    owners:
+                      description: Who may decide.
+                      type: object
+                      x-kubernetes-validations:
+                      - message: name at least one user or group
+                        rule: (has(self.users) && size(self.users) > 0) || (has(self.groups) && size(self.groups)
+                          > 0)
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        users:
+                          description: Usernames, as the API server knows them.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                        groups:
+                          description: Groups. `system:authenticated` means anyone who holds `approve`.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                    quorum:
+                      description: How many different people must approve.
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                      default: 1
+                    validFor:
+                      description: How long an approval lasts once it is given.
+                      type: string
+                      pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                      maxLength: 32
+                      default: 24h
+                    allowSelfApproval:
+                      description: Whether the Intent's authors may approve.
+                      type: boolean
+                      default: false
+                    match:
+                      description: CEL over `action` and `intent`. Every action for which it is true is
+                        reserved.
+                      type: string
+                      minLength: 1
+                      maxLength: 4096

@@ -1,0 +1,526 @@
+# Generated from controller/intentctl/api by `make crds`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: intents.intentctl.dev
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: intentctl.dev
+  scope: Namespaced
+  names:
+    kind: Intent
+    listKind: IntentList
+    singular: intent
+    plural: intents
+    shortNames:
+    - int
+    categories:
+    - intentctl
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Phase
+      type: string
+      jsonPath: .status.phase
+    - name: Tasks
+      type: string
+      jsonPath: .status.progress
+    - name: Message
+      type: string
+      jsonPath: .status.summary
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    subresources:
+      status: {}
+    schema:
+      openAPIV3Schema:
+        description: A change to the cluster, with its limits and the decisions that belong to people.
+        type: object
+        required:
+        - spec
+        x-kubernetes-validations:
+        - message: an Intent's name has at most 63 characters
+          rule: size(self.metadata.name) <= 63
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The contract that the controller carries out.
+            type: object
+            required:
+            - authorization
+            - goals
+            x-kubernetes-preserve-unknown-fields: true
+            properties:
+              source:
+                description: Where the Intent came from.
+                type: object
+                required:
+                - utterance
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  utterance:
+                    description: The request in its author's words. Shown to approvers, and never obeyed.
+                    type: string
+                    maxLength: 16384
+              authorization:
+                description: Whose rights the steps use.
+                type: object
+                required:
+                - serviceAccountName
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  serviceAccountName:
+                    description: A service account in the Intent's namespace. Authors need the RBAC verb
+                      `use` on it.
+                    type: string
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    maxLength: 253
+              goals:
+                description: What must become true. Goals that do not depend on each other run in parallel.
+                type: array
+                minItems: 1
+                maxItems: 2000
+                items:
+                  description: One thing that must become true.
+                  type: object
+                  required:
+                  - id
+                  - outcome
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the goal in dependsOn, in expressions and in messages.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    description:
+                      description: The goal in words.
+                      type: string
+                      maxLength: 4096
+                    outcome:
+                      description: 'What must become true: objects.applied, objects.patched, objects.deleted,
+                        pods.evicted, objects.observed or value.computed.'
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    inputs:
+                      description: The outcome's inputs, such as `objects`. `${{ CEL }}` in a string reads
+                        earlier goals' outputs; `$${{` is the literal text.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    dependsOn:
+                      description: Goals that must succeed first. Goals named in `${{ }}` are added by
+                        themselves.
+                      type: array
+                      maxItems: 2000
+                      items:
+                        type: string
+                        pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                        maxLength: 63
+                    success:
+                      description: CEL over `objects` as read back from the cluster, `outputs` and `goals`.
+                        The goal waits until all are true, and fails at its timeout.
+                      type: array
+                      maxItems: 32
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                    wait:
+                      description: Also wait until the objects are ready, by the rules of kstatus. Default
+                        false.
+                      type: boolean
+                    timeout:
+                      description: How long the goal may work and wait, not counting time spent waiting
+                        for people. Default 10m.
+                      type: string
+                      pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                      maxLength: 32
+                    irreversible:
+                      description: 'Treat the goal''s writes as impossible to undo: an undo stops here.
+                        Default false.'
+                      type: boolean
+                    keep:
+                      description: Never undo this goal; an undo passes over it. Default false.
+                      type: boolean
+              nonGoals:
+                description: What must not happen.
+                type: array
+                maxItems: 100
+                items:
+                  description: Something that must not happen. No approval overrides it.
+                  type: object
+                  required:
+                  - id
+                  - match
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the non-goal in messages.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    description:
+                      description: What must not happen, in words. Shown when an action is refused.
+                      type: string
+                      maxLength: 4096
+                    match:
+                      description: CEL over `action` and `intent`. An action for which it is true, or
+                        errs, is refused.
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+              constraints:
+                description: What must hold for every action.
+                type: array
+                maxItems: 100
+                items:
+                  description: Something that must hold for every action.
+                  type: object
+                  required:
+                  - id
+                  - rule
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the constraint in messages.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    description:
+                      description: The rule in words. Shown when an action is refused.
+                      type: string
+                      maxLength: 4096
+                    rule:
+                      description: CEL over `action` and `intent`. An action for which it is false, or
+                        errs, is refused.
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                    strength:
+                      description: 'Hard: an action that breaks the rule never runs.'
+                      type: string
+                      enum:
+                      - Hard
+                      default: Hard
+                    source:
+                      description: Where the rule came from. Shown when an action is refused.
+                      type: string
+                      enum:
+                      - UserExplicit
+                      - UserConfirmed
+                      - OrganizationPolicy
+                      - Law
+                      - SystemSafety
+                      - Inferred
+                      - Environment
+                      default: UserExplicit
+              reservedDecisions:
+                description: Which actions wait for people.
+                type: array
+                maxItems: 100
+                items:
+                  description: 'Actions that wait for people: those of `goals`, and those that `match`.'
+                  type: object
+                  required:
+                  - id
+                  - question
+                  - owners
+                  x-kubernetes-validations:
+                  - message: 'say what is reserved: goals, match or both'
+                    rule: has(self.goals) || has(self.match)
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the decision in an Approval. A policy's is called `<policy>/<id>`.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    question:
+                      description: What the approver is asked.
+                      type: string
+                      maxLength: 4096
+                    owners:
+                      description: Who may decide.
+                      type: object
+                      x-kubernetes-validations:
+                      - message: name at least one user or group
+                        rule: (has(self.users) && size(self.users) > 0) || (has(self.groups) && size(self.groups)
+                          > 0)
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        users:
+                          description: Usernames, as the API server knows them.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                        groups:
+                          description: Groups. `system:authenticated` means anyone who holds `approve`.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                    quorum:
+                      description: How many different people must approve.
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                      default: 1
+                    validFor:
+                      description: How long an approval lasts once it is given.
+                      type: string
+                      pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                      maxLength: 32
+                      default: 24h
+                    allowSelfApproval:
+                      description: Whether the Intent's authors may approve.
+                      type: boolean
+                      default: false
+                    goals:
+                      description: Every action of these goals is reserved.
+                      type: array
+                      minItems: 1
+                      maxItems: 2000
+                      items:
+                        type: string
+                        pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                        maxLength: 63
+                    match:
+                      description: CEL over `action` and `intent`. Every action for which it is true is
+                        reserved.
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+              termination:
+                description: How a run ends when it does not succeed.
+                type: object
+                default:
+                  onFailure: Compensate
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  deadline:
+                    description: How long one run may take, waiting for people included. No limit by default.
+                    type: string
+                    pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                    maxLength: 32
+                  onFailure:
+                    description: Compensate undoes the failed run's steps in reverse. Hold leaves them.
+                    type: string
+                    enum:
+                    - Compensate
+                    - Hold
+                    default: Compensate
+              lifecycle:
+                description: Continuous repairs applied objects when they drift. Once leaves them after
+                  success.
+                type: string
+                enum:
+                - Continuous
+                - Once
+                default: Continuous
+              desiredState:
+                description: Paused starts no new step. Revoked stops the Intent and undoes its latest
+                  run.
+                type: string
+                enum:
+                - Active
+                - Paused
+                - Revoked
+                default: Active
+          status:
+            description: What the controller has seen and done. Only the controller may write it.
+            type: object
+            default:
+              observedGeneration: -1
+            properties:
+              observedGeneration:
+                description: The generation of the spec that this status describes.
+                type: integer
+                default: -1
+              phase:
+                description: Where the Intent stands. Blocked goes on by itself once its cause is gone.
+                type: string
+                enum:
+                - Pending
+                - Running
+                - AwaitingApproval
+                - Paused
+                - Compensating
+                - Succeeded
+                - Blocked
+                - Failed
+                - Revoked
+              summary:
+                description: The state in one short line.
+                type: string
+              run:
+                description: The number of the latest run. An edit, a repair and a retry each start one.
+                type: integer
+              retry:
+                description: The latest value of the annotation intentctl.dev/retry that was acted on.
+                type: string
+              progress:
+                description: Finished tasks out of all tasks of this run.
+                type: string
+              conditions:
+                description: Ready, Reconciling, Stalled, AwaitingApproval and WorldReverted.
+                type: array
+                items:
+                  description: One aspect of the Intent's state, in the form that kstatus reads.
+                  type: object
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - observedGeneration
+                  - lastTransitionTime
+                  properties:
+                    type:
+                      description: Ready, Reconciling, Stalled, AwaitingApproval or WorldReverted.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                    reason:
+                      description: The cause, in one word.
+                      type: string
+                    message:
+                      description: The cause, and what to do next.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this describes.
+                      type: integer
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+              pendingDecisions:
+                description: The questions that wait for people now.
+                type: array
+                items:
+                  description: A question that waits for people.
+                  type: object
+                  required:
+                  - id
+                  - digest
+                  - question
+                  - owners
+                  - quorum
+                  - allowSelfApproval
+                  - since
+                  - summary
+                  properties:
+                    id:
+                      description: The value for an Approval's spec.decision.
+                      type: string
+                    digest:
+                      description: The value for an Approval's spec.digest. It stands for exactly this
+                        change.
+                      type: string
+                    question:
+                      description: What the approver is asked.
+                      type: string
+                    owners:
+                      description: Who may decide.
+                      type: object
+                      properties:
+                        users:
+                          description: Usernames, as the API server knows them.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                        groups:
+                          description: Groups. `system:authenticated` means anyone who holds `approve`.
+                          type: array
+                          maxItems: 100
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                    quorum:
+                      description: How many different people must approve.
+                      type: integer
+                    allowSelfApproval:
+                      description: Whether the Intent's authors may approve.
+                      type: boolean
+                    since:
+                      description: When this digest was first shown.
+                      type: string
+                    summary:
+                      description: The change in short, a line for each action. `intentctl approve` shows
+                        all of it.
+                      type: array
+                      items:
+                        type: string
+                    votes:
+                      description: The approvals so far.
+                      type: array
+                      items:
+                        description: An Approval that counts.
+                        type: object
+                        required:
+                        - approval
+                        - user
+                        - expiresAt
+                        properties:
+                          approval:
+                            description: The Approval's name.
+                            type: string
+                          user:
+                            description: Who voted.
+                            type: string
+                          expiresAt:
+                            description: When it stops counting.
+                            type: string
+                    ignoredVotes:
+                      description: The latest votes that do not count, and why.
+                      type: array
+                      items:
+                        description: An Approval that does not count.
+                        type: object
+                        required:
+                        - approval
+                        - user
+                        - why
+                        properties:
+                          approval:
+                            description: The Approval's name.
+                            type: string
+                          user:
+                            description: Who voted.
+                            type: string
+                          why:
+                            description: Why it does not count.
+                            type: string
+              dropped:
+                description: Objects that were applied, have left the spec, and still exist.
+                type: array
+                items:
+                  type: string
+              remains:
+                description: What an undo left in place, and why.
+                type: array
+                items:
+                  type: string
+            x-kubernetes-map-type: atomic
