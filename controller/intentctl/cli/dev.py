@@ -1,0 +1,62 @@
+"""`intentctl dev`: a real local cluster, without Docker."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(help="Run a real local cluster, without Docker.", no_args_is_help=True)
+
+Directory = Annotated[
+    Path, typer.Option("--dir", help="Where the stack keeps its data, credentials and logs.")
+]
+
+
+def _say(message: str) -> None:
+    typer.echo(message, err=True)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    from intentctl.dev.errors import StackError
+
+    try:
+        yield
+    except (StackError, OSError) as error:
+        _say(f"error: {error}")
+        raise typer.Exit(1) from None
+
+
+@app.command()
+def up(
+    directory: Directory = Path(".dev"),
+    controller: Annotated[bool, typer.Option(help="Start the controller too.")] = True,
+    kubernetes: Annotated[
+        str | None, typer.Option(help="The Kubernetes version of a new stack, such as 1.31.4.")
+    ] = None,
+    audit: Annotated[
+        bool, typer.Option("--audit", help="Log every API request to logs/audit.log.")
+    ] = False,
+) -> None:
+    """Start etcd, kube-apiserver, kube-controller-manager and the controller on loopback."""
+    from intentctl.dev.stack import Stack
+
+    stack = Stack(directory, kubernetes=kubernetes, audit=audit, report=_say)
+    with _explained():
+        stack.up(controller=controller)
+    _say("The stack is ready. To use it:")
+    typer.echo(f"export KUBECONFIG={shlex.quote(str(stack.kubeconfig))}")
+    typer.echo(f'export PATH={shlex.quote(str(stack.kubectl.parent))}:"$PATH"')
+
+
+@app.command()
+def down(directory: Directory = Path(".dev")) -> None:
+    """Stop the stack. Its data stays for the next `up`; delete the directory to start afresh."""
+    from intentctl.dev.stack import Stack
+
+    with _explained():
+        stopped = Stack(directory).down()
+    _say("The stack is stopped." if stopped else f"No stack is running in {directory}.")
