@@ -1,0 +1,81 @@
+"""Real stacks for the tests. Each starts when a test first asks for it.
+
+stack, api, team                 shared, with the controller running and an audit log
+bare_stack, bare_api, bare_team  shared, with no controller
+new_stack                        private, for a test that breaks or restarts something
+"""
+
+import os
+import shutil
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from intentctl.dev.stack import Stack
+from tests.support import Api, Team
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_other_cluster(tmp_path_factory):
+    """Whatever a test runs, it does not find the user's own cluster."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("KUBERNETES_", "HELM_"))]:
+            patch.delenv(name)
+        patch.setenv("KUBECONFIG", str(tmp_path_factory.getbasetemp() / "no-kubeconfig"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def running_stack(tmp_path_factory):
+    """A context manager for fixtures of any scope. It takes controller, kubernetes and audit."""
+
+    @contextmanager
+    def run(controller=True, **options):
+        stack = Stack(tmp_path_factory.mktemp("stack"), **options)
+        try:
+            stack.up(controller=controller)
+            yield stack
+        finally:
+            stack.down()
+            shutil.rmtree(stack.root / "etcd", ignore_errors=True)  # the logs stay
+
+    return run
+
+
+@pytest.fixture
+def new_stack(running_stack):
+    """Starts a private stack, which takes several seconds: `Team(Api(new_stack()))`."""
+    with ExitStack() as stacks:
+        yield lambda **options: stacks.enter_context(running_stack(**options))
+
+
+@pytest.fixture(scope="session")
+def stack(running_stack):
+    with running_stack(audit=True) as stack:
+        yield stack
+
+
+@pytest.fixture(scope="session")
+def api(stack):
+    return Api(stack)
+
+
+@pytest.fixture
+def team(api):
+    return Team(api)
+
+
+@pytest.fixture(scope="session")
+def bare_stack(running_stack):
+    with running_stack(controller=False) as stack:
+        yield stack
+
+
+@pytest.fixture(scope="session")
+def bare_api(bare_stack):
+    return Api(bare_stack)
+
+
+@pytest.fixture
+def bare_team(bare_api):
+    return Team(bare_api)
