@@ -19,14 +19,26 @@ spec:
   validationActions: [Deny]
 {{- end }}
 
-{{- /* Matches creates and updates of a resource, given its plural, but not of its status. */}}
-{{- define "intentctl.writesOf" -}}
+{{- /*
+Matches the given operations on the given resources. The defaults are spelt out: without them,
+every `helm upgrade` would count as a change to the policy.
+*/}}
+{{- define "intentctl.matching" -}}
 matchConstraints:
+  matchPolicy: Equivalent
+  namespaceSelector: {}
+  objectSelector: {}
   resourceRules:
     - apiGroups: [intentctl.dev]
       apiVersions: ["*"]
-      operations: [CREATE, UPDATE]
-      resources: [{{ . }}]
+      scope: "*"
+      operations: [{{ .operations }}]
+      resources: [{{ .resources }}]
+{{- end }}
+
+{{- /* Matches creates and updates of a resource, given its plural, but not of its status. */}}
+{{- define "intentctl.writesOf" }}
+{{- include "intentctl.matching" (dict "operations" "CREATE, UPDATE" "resources" .) }}
 {{- end }}
 
 {{- /*
@@ -76,12 +88,31 @@ are in the annotation.
     && 'kubectl.kubernetes.io/last-applied-configuration' in {{ . }}.metadata.annotations)
 {{- end }}
 
-{{- /* CEL: whether `goal` has a Secret's values inline. The items of a SecretList need no kind. */}}
-{{- define "intentctl.hasInlineSecret" -}}
-has(goal.inputs) && has(goal.inputs.objects) && type(goal.inputs.objects) == list
-&& goal.inputs.objects.exists(o, type(o) == map && has(o.kind) && (o.kind == 'Secret'
+{{- /* CEL: the objects of `goal`, whose inputs may hold anything. */}}
+{{- define "intentctl.objects" -}}
+(type(goal.inputs.objects) == list ? goal.inputs.objects : [goal.inputs.objects])
+{{- end }}
+
+{{- /*
+CEL: whether `goal` has a Secret's values inline, or could hide some. CEL has no recursion, and the
+server's time for a loop grows with the square of its length, so a List inside a List and a very
+long list are refused unread. The items of a SecretList need no kind.
+*/}}
+{{- define "intentctl.mayHoldSecret" -}}
+has(goal.inputs) && has(goal.inputs.objects)
+&& (type(goal.inputs.objects) == list && size(goal.inputs.objects) > 2000
+|| {{ include "intentctl.objects" . }}
+.exists(o, type(o) == map && has(o.kind) && (o.kind == 'Secret'
   ? o.?apiVersion.orValue('v1') == 'v1' && {{ include "intentctl.holdsValues" "o" }}
-  : has(o.items) && type(o.items) == list && o.items.exists(item, type(item) == map
-    && (o.kind == 'SecretList' || item.?kind.orValue('') == 'Secret')
-    && item.?apiVersion.orValue('v1') == 'v1' && {{ include "intentctl.holdsValues" "item" }})))
+  : {{ include "intentctl.isList" "o" }}
+    && (size(o.items) > 2000 || o.items.exists(item, type(item) == map
+      && (o.kind == 'SecretList' || item.?kind.orValue('') == 'Secret'
+        ? item.?apiVersion.orValue('v1') == 'v1' && {{ include "intentctl.holdsValues" "item" }}
+        : {{ include "intentctl.isList" "item" }}))))))
+{{- end }}
+
+{{- /* CEL: whether the map in the named variable is a List of objects. */}}
+{{- define "intentctl.isList" -}}
+has({{ . }}.items) && type({{ . }}.items) == list
+&& has({{ . }}.kind) && type({{ . }}.kind) == string && {{ . }}.kind.endsWith('List')
 {{- end }}

@@ -3,12 +3,9 @@ kind: ValidatingAdmissionPolicy
 {{ include "intentctl.guard.metadata" "intentctl-controller-only" }}
 spec:
   failurePolicy: Fail
-  matchConstraints:
-    resourceRules:
-      - apiGroups: [intentctl.dev]
-        apiVersions: ["*"]
-        operations: [CREATE, UPDATE, DELETE]
-        resources: [capabilityplans, taskgraphs, records, intents/status]
+  {{- include "intentctl.matching" (dict
+    "operations" "CREATE, UPDATE, DELETE"
+    "resources" "capabilityplans, taskgraphs, records, intents/status") | nindent 2 }}
   matchConditions:
     - name: not-the-controller
       expression: >-

@@ -29,12 +29,18 @@ spec:
         + strings.quote(variables.wanted)
     - expression: >-
         !variables.revised || !dyn(object.spec).goals.exists(goal,
-        {{- include "intentctl.hasInlineSecret" . | nindent 8 }})
+        {{- include "intentctl.mayHoldSecret" . | nindent 8 }})
       message: an Intent may not hold a Secret's values
       messageExpression: >-
-        'goal ' + dyn(object.spec).goals.filter(goal,
-        {{- include "intentctl.hasInlineSecret" . | nindent 8 }})[0].id
-        + ' holds the values of a Secret, which everyone who can read Intents would see. Create the
-        Secret separately, and refer to it by name'
+        dyn(object.spec).goals.filter(goal,
+        {{- include "intentctl.mayHoldSecret" . | nindent 8 }})
+        .map(goal, 'goal ' + goal.id + [{{ include "intentctl.objects" . }}].map(objects,
+          size(objects) > 2000 || objects.exists(o, type(o) == map
+            && {{ include "intentctl.isList" "o" | indent 12 | trim }}
+            && (size(o.items) > 2000 || o.items.exists(item, type(item) == map
+              && {{ include "intentctl.isList" "item" | indent 14 | trim }})))
+          ? ' has more than 2000 objects in one list, or a List inside a List. Split or flatten it'
+          : ' holds the values of a Secret, which everyone who can read Intents would see.'
+            + ' Create the Secret separately, and refer to it by name')[0])[0]
 ---
 {{ include "intentctl.guard.binding" "intentctl-intents" }}

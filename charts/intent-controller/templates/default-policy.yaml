@@ -14,6 +14,15 @@ action.verb in ['create', 'update']
   : action.kind == 'CronJob' ? action.object.?spec.?jobTemplate.?spec.?template.?spec
   : action.object.?spec.?template.?spec).orValue({})
 {{- end }}
+{{- /* CEL: whether every step of a dotted path, after its variable, is there and is not null. */}}
+{{- define "intentctl.isSet" }}
+{{- $steps := splitList "." . }}
+{{- $path := first $steps }}
+{{- range $index, $step := rest $steps }}
+{{- if $index }} && {{ end }}{{ $path }}.?{{ $step }}.orValue(null) != null
+{{- $path = print $path "." $step }}
+{{- end }}
+{{- end }}
 {{- $trusted := list }}
 {{- range .Values.defaultPolicy.trustedServiceAccounts }}
 {{- $trusted = append $trusted (printf "system:serviceaccount:%s:%s" .namespace .name) }}
@@ -44,10 +53,11 @@ spec:
         action.verb != 'get'
         && action.group in ['rbac.authorization.k8s.io', 'admissionregistration.k8s.io']
         || action.verb in ['create', 'update'] && action.group == '' && action.kind == 'Namespace'
-        && [action.object, action.oldObject].exists(side,
-          [side.?metadata.?labels.orValue(null)].exists(labels, labels != null && labels.exists(key,
+        && [[action.object, action.oldObject].map(o,
+          {{ include "intentctl.isSet" "o.metadata.labels" }}
+          ? o.metadata.labels : {})].exists(sides, sides.exists(labels, labels.exists(key,
             (key.startsWith('pod-security.kubernetes.io/') || key == 'intentctl.dev/unattended')
-            && action.object.?metadata.?labels[?key] != action.oldObject.?metadata.?labels[?key])))
+            && sides[0][?key] != sides[1][?key])))
     - id: own-account
       question: Start pods that hold the rights of this Intent's own service account?
       owners: {groups: ["system:authenticated"]}
@@ -64,16 +74,19 @@ spec:
         {{- include "intentctl.startsPods" . | nindent 8 }}
         && [{{ include "intentctl.podSpec" . | indent 8 | trim }}].exists(pod,
           ['hostNetwork', 'hostPID', 'hostIPC'].exists(key, pod[?key].orValue(false) == true)
-          || pod.?securityContext.?windowsOptions.?hostProcess.orValue(false) == true
-          || pod.?volumes.orValue(null) != null
-            && pod.volumes.exists(volume, volume.?hostPath.orValue(null) != null)
+          || {{ include "intentctl.isSet" "pod.securityContext.windowsOptions.hostProcess" }}
+            && pod.securityContext.windowsOptions.hostProcess
+          || {{ include "intentctl.isSet" "pod.volumes" }}
+            && pod.volumes.exists(volume, {{ include "intentctl.isSet" "volume.hostPath" }})
           || ['containers', 'initContainers', 'ephemeralContainers'].exists(key,
             pod[?key].orValue(null) != null && pod[key].exists(c,
-              c.?securityContext.?privileged.orValue(false) == true
-              || c.?securityContext.?windowsOptions.?hostProcess.orValue(false) == true
-              || c.?ports.orValue(null) != null
+              {{ include "intentctl.isSet" "c.securityContext.privileged" }}
+                && c.securityContext.privileged
+              || {{ include "intentctl.isSet" "c.securityContext.windowsOptions.hostProcess" }}
+                && c.securityContext.windowsOptions.hostProcess
+              || {{ include "intentctl.isSet" "c.ports" }}
                 && c.ports.exists(port, !(port.?hostPort.orValue(0) in [0, null]))
-              || c.?securityContext.?capabilities.?add.orValue(null) != null
+              || {{ include "intentctl.isSet" "c.securityContext.capabilities.add" }}
                 && c.securityContext.capabilities.add.exists(added, !(added in [
                   'AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD',
                   'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])))))

@@ -84,7 +84,8 @@ def _known(value: str, place: Place, fields: list[str]) -> str:
 def _fault(value: str, place: Place, fields: list[str], path: str) -> str:
     """CEL: the message for an unknown field that is at `place`. `path` spells out `value`."""
     if not place:
-        field = f"{value}.filter(key, !(key in {fields}))[0]"
+        # A long loop is slow on the server; with so many fields, the plain message will do.
+        field = f"(size({value}) > 1000 ? dyn({{}}) : {value}).filter(key, !(key in {fields}))[0]"
         return f"'unknown field {path}' + {field} + '; the fields here are {', '.join(fields)}'"
     step, rest = place[0], place[1:]
     if step != _EACH:
