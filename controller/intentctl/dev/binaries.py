@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,14 +16,17 @@ DEFAULT_KUBERNETES = "1.34.3"
 PROGRAMS = ("etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "helm")
 
 
-def find(kubernetes: str) -> dict[str, Path]:
+def find(kubernetes: str, report: Callable[[str], object]) -> dict[str, Path]:
     """The path of each of PROGRAMS. Without a package, KUBEBUILDER_ASSETS and PATH serve."""
     if not re.fullmatch(r"1\.\d+\.\d+", kubernetes):
         raise StackError(f"{kubernetes!r} is not a Kubernetes version such as {DEFAULT_KUBERNETES}")
     try:
         folder = _cached(kubernetes)
     except Exception as error:  # rattler's errors share no base class
-        return _installed(f"cannot fetch Kubernetes {kubernetes}: {str(error).strip()}")
+        why = f"cannot fetch Kubernetes {kubernetes}: {str(error).strip()}"
+        found = _installed(why)
+        report(f"Using {found['kube-apiserver']}, whatever its version: {why}")
+        return found
     return {name: folder / name for name in PROGRAMS}
 
 

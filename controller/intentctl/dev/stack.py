@@ -129,7 +129,7 @@ class Stack:
 
     def _start_all(self, version: str, controller: bool) -> None:
         self._report(f"Looking for Kubernetes {version}, etcd and Helm")
-        programs = binaries.find(version)
+        programs = binaries.find(version, self._report)
         self._marker.write_text(version)
         for tool in ("kubectl", "helm"):
             directory.write_tool(self.root, tool, programs[tool])
