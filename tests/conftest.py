@@ -2,6 +2,7 @@
 
 stack, api, team                 shared, with the controller running and an audit log
 bare_stack, bare_api, bare_team  shared, with no controller
+each_team                        no controller; runs the test on a new and on an old Kubernetes
 new_stack                        private, for a test that breaks or restarts something
 """
 
@@ -79,3 +80,15 @@ def bare_api(bare_stack):
 @pytest.fixture
 def bare_team(bare_api):
     return Team(bare_api)
+
+
+@pytest.fixture(scope="session")
+def old_api(running_stack):
+    """A Kubernetes that has no mutating admission policies, with no controller."""
+    with running_stack(controller=False, kubernetes="1.31.4") as stack:
+        yield Api(stack)
+
+
+@pytest.fixture(params=["bare_api", "old_api"], ids=["new", "old"])
+def each_team(request):
+    return Team(request.getfixturevalue(request.param))

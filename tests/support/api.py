@@ -5,9 +5,12 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
-from intentctl.api.names import API_VERSION
+import pytest
+
+from intentctl.api.names import API_VERSION, SYSTEM_NAMESPACE, account_user
 from intentctl.dev.http import ApiError, Http
 
 PATCH_TYPES = {
@@ -35,6 +38,15 @@ def eventually(check, timeout=20, interval=0.05):
         time.sleep(interval)
 
 
+@contextmanager
+def refused(*words):
+    """Expects the API server to refuse a request with a message that holds all these words."""
+    with pytest.raises(ApiError) as refusal:
+        yield refusal
+    for word in words:
+        assert word in refusal.value.message
+
+
 class Api:
     """Objects are dicts, named by kind ("ConfigMap"). A refusal raises ApiError.
 
@@ -53,6 +65,9 @@ class Api:
         other = copy.copy(self)
         other.user, other.groups = name, tuple(groups)
         return other
+
+    def as_controller(self):
+        return self.as_user(account_user(SYSTEM_NAMESPACE, "intentctl"))
 
     def within(self, namespace):
         other = copy.copy(self)

@@ -1,6 +1,6 @@
 """Short ways to write the objects that most tests need."""
 
-from intentctl.api.names import API_VERSION
+from intentctl.api.names import API_VERSION, AUTHORS, join_authors
 
 
 def manifest(api_version, kind, name, **fields):
@@ -20,6 +20,12 @@ def intent(name, *goals, **spec):
     """An Intent that runs as `deployer`."""
     spec = {"authorization": {"serviceAccountName": "deployer"}, "goals": [*goals], **spec}
     return manifest(API_VERSION, "Intent", name, spec=spec)
+
+
+def authored(body, *authors):
+    """The Intent with its authors written in, as a cluster without mutating policies needs."""
+    annotations = body["metadata"].get("annotations", {}) | {AUTHORS: join_authors(authors)}
+    return body | {"metadata": body["metadata"] | {"annotations": annotations}}
 
 
 def approval(intent, decision, digest, verdict="Approve", **spec):
