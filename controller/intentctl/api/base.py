@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
@@ -46,6 +46,7 @@ class Model(BaseModel):
 
     model_config = ConfigDict(
         alias_generator=to_camel,
+        validate_by_name=True,
         extra="forbid",
         frozen=True,
         use_attribute_docstrings=True,
@@ -54,6 +55,11 @@ class Model(BaseModel):
 
     rules: ClassVar[tuple[tuple[str, str], ...]] = ()
     """(CEL over `self`, message) pairs that the API server enforces on this part."""
+
+    @classmethod
+    def parse(cls, stored: Any) -> Self:
+        """Read what a user wrote, in which only the camelCase spelling of a field exists."""
+        return cls.model_validate(stored, by_name=False)
 
     def dump(self) -> Json:
         return self.model_dump(mode="json", by_alias=True, exclude_none=True)

@@ -1,0 +1,80 @@
+"""The built-in outcomes, and the inputs that each takes."""
+
+from typing import Any, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from intentctl.api.base import Json, Model
+from intentctl.api.selector import LabelSelector
+
+MAX_OBJECTS = 2000
+
+APPLIED = "objects.applied"
+PATCHED = "objects.patched"
+DELETED = "objects.deleted"
+EVICTED = "pods.evicted"
+OBSERVED = "objects.observed"
+COMPUTED = "value.computed"
+
+
+class ObjectInputs(Model):
+    objects: list[Json] = Field(max_length=MAX_OBJECTS)
+    """Manifests. Each needs apiVersion, kind and metadata.name."""
+
+
+class ApplyInputs(ObjectInputs):
+    take_ownership: bool = False
+    """Overwrite fields that another manager owns, as `kubectl apply --force-conflicts` does."""
+    prune: bool = False
+    """Delete objects that an earlier revision applied and this one no longer lists."""
+
+
+class ObjectSelector(LabelSelector):
+    api_version: str
+    """The objects' apiVersion."""
+    kind: str
+    """The objects' kind."""
+    namespace: str | None = None
+    """Defaults to the Intent's."""
+
+
+class PodSelector(ObjectSelector):
+    api_version: str = Field(default="v1", pattern="^v1$")
+    kind: str = Field(default="Pod", pattern="^Pod$")
+
+
+class DeleteInputs(ObjectInputs):
+    objects: list[Json] = Field(default_factory=list, max_length=MAX_OBJECTS)
+    selector: ObjectSelector | None = None
+    """Chooses the objects by label, in place of `objects`."""
+    max: int | None = Field(default=None, ge=1, le=MAX_OBJECTS)
+    """Required with `selector`. If more objects match, none is touched."""
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if ("objects" in self.model_fields_set) == (self.selector is not None):
+            raise ValueError("give either objects or selector")
+        if (self.selector is None) != (self.max is None):
+            raise ValueError("selector and max go together: max is the most objects it may match")
+        return self
+
+
+class EvictInputs(DeleteInputs):
+    selector: PodSelector | None = None
+
+
+class ComputeInputs(Model):
+    """Any names and values. Each, with its expressions resolved, becomes an output."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Any]
+
+
+INPUTS: dict[str, type[Model]] = {
+    APPLIED: ApplyInputs,
+    PATCHED: ObjectInputs,
+    DELETED: DeleteInputs,
+    EVICTED: EvictInputs,
+    OBSERVED: ObjectInputs,
+    COMPUTED: ComputeInputs,
+}

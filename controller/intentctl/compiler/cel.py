@@ -1,0 +1,191 @@
+"""CEL, made safe for untrusted authors.
+
+The library has no cost limit, cuts input strings at a NUL, and returns errors as truthy
+values. So every use goes through here. An untrusted expression is charged its worst case
+against the current allowance before it is compiled or run; `TooCostlyError` tells the caller to
+do the same work where time and memory are capped.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+from math import inf
+from typing import Any, Literal
+
+import orjson
+from cel_expr_python import cel
+from cel_expr_python.ext import ext_optional, ext_strings
+
+Language = Literal["rule", "input", "success"]
+
+MAX_LENGTH = 4096
+
+STRING_LITERAL = (
+    r"""[rR](?:'''.*?'''|\"\"\".*?\"\"\"|'[^'\n]*'|"[^"\n]*")"""
+    r"""|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\""""
+    r"""|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
+)
+_TOKEN = re.compile(rf"//[^\n]*|{STRING_LITERAL}|\w+|\S", re.DOTALL)
+
+# A call of anything else may multiply the work by the size of the input.
+_LINEAR = {"has", "size", "int", "uint", "double", "bool", "string", "dyn", "type", "in"}
+_LINEAR |= {"timestamp", "duration", "startsWith", "endsWith", "orValue", "hasValue"}
+
+_TEXT, _MAP = cel.Type.STRING, cel.Type.Map(cel.Type.STRING, cel.Type.DYN)
+_VARIABLES: dict[Language, dict[str, cel.Type]] = {
+    "input": {"goals": _MAP},
+    "success": {"goals": _MAP, "outputs": _MAP, "objects": cel.Type.List(cel.Type.DYN)},
+    "rule": {
+        "action.verb": _TEXT,
+        "action.group": _TEXT,
+        "action.kind": _TEXT,
+        "action.subresource": _TEXT,
+        "action.namespace": _TEXT,
+        "action.name": _TEXT,
+        "action.capability": _TEXT,
+        "action.object": _MAP,
+        "action.oldObject": _MAP,
+        "action.namespaceLabels": _MAP,
+        "action.effects": cel.Type.List(_TEXT),
+        "action.reversible": cel.Type.BOOL,
+        "intent.name": _TEXT,
+        "intent.namespace": _TEXT,
+        "intent.serviceAccountName": _TEXT,
+        "intent.authors": cel.Type.List(_TEXT),
+    },
+}
+
+_allowance: ContextVar[float] = ContextVar("allowance", default=inf)
+
+
+class CelError(Exception):
+    """An expression does not compile, or gave no usable value."""
+
+
+class TooCostlyError(Exception):
+    """The worst case of the expressions is more than the allowance."""
+
+
+@contextmanager
+def allowance(steps: float) -> Iterator[None]:
+    token = _allowance.set(steps)
+    try:
+        yield
+    finally:
+        _allowance.reset(token)
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    source: str
+    language: Language
+    trusted: bool
+    tokens: tuple[str, ...]
+    variables: tuple[str, ...]
+    weight: int
+    degree: int
+
+    def charge(self, size: int) -> None:
+        if self.trusted or (left := _allowance.get()) == inf:
+            return
+        cost = self.weight * (size + len(self.source)) ** self.degree
+        if cost > left:
+            raise TooCostlyError
+        _allowance.set(left - cost)
+
+
+def parse(source: str, language: Language, *, trusted: bool = False) -> Expression:
+    """Check an expression's syntax and types. Rules and success conditions must give a bool."""
+    if len(source) > MAX_LENGTH:
+        raise CelError(f"an expression has at most {MAX_LENGTH} characters")
+    if "\0" in source:
+        raise CelError("an expression cannot hold a NUL character")
+    tokens = tuple(t for t in _TOKEN.findall(source) if not t.startswith("//"))
+    calls = [a for a, b in pairwise(tokens) if b == "(" and a.isidentifier()]
+    expression = Expression(
+        source,
+        language,
+        trusted,
+        tokens,
+        variables=tuple(v for v in _VARIABLES[language] if v.rpartition(".")[2] in tokens),
+        weight=len(tokens) * (1 + tokens.count("+")),
+        degree=1 + min(sum(call not in _LINEAR for call in calls), 16),
+    )
+    expression.charge(0)  # the type checker, too, can be driven to exponential work
+    result = _program(source, language).return_type()
+    if language != "input" and result not in (cel.Type.BOOL, cel.Type.DYN):
+        raise CelError(f"must be true or false, but gives {result.name().lower()}")
+    return expression
+
+
+@cache
+def _environment(language: Language) -> cel.Env:
+    extensions = [ext_strings.ExtStrings(), ext_optional.ExtOptional()]
+    return cel.NewEnv(variables=_VARIABLES[language], extensions=extensions)
+
+
+@lru_cache(maxsize=1024)
+def _program(source: str, language: Language) -> cel.Expression:
+    try:
+        return _environment(language).compile(source)
+    except RuntimeError as error:
+        raise CelError(_tidy(str(error))) from None
+
+
+def _tidy(message: str) -> str:
+    line = re.sub(r"^([A-Z_]+: )+| \[[A-Z_]+\]$| \(in container ''\)", "", message.split("\n")[0])
+    return re.sub(r"^<input>:(\d+):(\d+): ", r"line \1, column \2: ", line)[:300]
+
+
+class Scope:
+    """Values for the variables. One that is left out makes its readers err."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self._values = values
+        self._sizes: dict[str, int] = {}
+
+    def _size(self, name: str) -> int:
+        if name not in self._sizes:
+            text = orjson.dumps(self._values[name])
+            if b"\\u0000" in text and b"\\u0000" in text.replace(b"\\\\", b""):
+                raise CelError(f"{name} holds a NUL character, which CEL cannot read")
+            self._sizes[name] = len(text)
+        return self._sizes[name]
+
+    def value(self, expression: Expression) -> Any:
+        data = {name: self._values[name] for name in expression.variables if name in self._values}
+        expression.charge(sum(map(self._size, data)))
+        try:
+            result = _program(expression.source, expression.language).eval(data=data)
+            value = result.plain_value()
+        except (RuntimeError, TypeError, ValueError) as error:
+            raise CelError(_tidy(str(error))) from None
+        if result.type() == cel.Type.ERROR:
+            raise CelError(_tidy(value))
+        return value
+
+    def holds(self, expression: Expression) -> bool:
+        value = self.value(expression)
+        if not isinstance(value, bool):
+            raise CelError(f"must be true or false, but gave {type(value).__name__}")
+        return value
+
+
+def goals_named(expression: Expression) -> set[str]:
+    """The goals that an expression reads. Each must be named outright, to give an edge."""
+    named, tokens = set(), ("", *expression.tokens, "", "", "")
+    for at, token in enumerate(tokens):
+        if token != "goals" or tokens[at - 1] in (".", "?"):
+            continue
+        opener, name, closer = tokens[at + 1 : at + 4]
+        if opener == "." and name.isidentifier() and closer != "(":
+            named.add(name)
+        elif opener == "[" and name[:1] in ("'", '"') and closer == "]":
+            named.add(name.strip("'\""))
+        else:
+            raise CelError("name the goal outright, as in goals.build or goals['my-build']")
+    return named

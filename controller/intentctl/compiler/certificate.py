@@ -1,0 +1,100 @@
+"""The pre-execution certificate: what is known of a run before its first effect."""
+
+from collections.abc import Mapping
+
+from intentctl.api.plan import (
+    Binding,
+    Certificate,
+    CertificateStatus,
+    Permission,
+    Risk,
+    Verification,
+)
+from intentctl.api.status import Problem, Reason
+from intentctl.compiler.actions import CAPABILITY_PREFIX, Need, Preview
+from intentctl.compiler.graph import Graph
+from intentctl.compiler.hashing import digest
+
+_LISTED = 20
+_UNSUPPORTED = (Reason.INVALID_SPEC, Reason.NO_CAPABILITY, Reason.LIMIT_EXCEEDED)
+
+
+def bindings(graph: Graph) -> list[Binding]:
+    bound: dict[str, list[str]] = {}
+    for task in graph.tasks.values():
+        bound.setdefault(CAPABILITY_PREFIX + task.outcome, []).append(task.id)
+    return [Binding(capability=capability, tasks=tasks) for capability, tasks in bound.items()]
+
+
+def needs(preview: Preview, *, undone: bool) -> list[Need]:
+    """The rights that a task takes. Finding that an apply changes nothing takes a read."""
+    found = [need for action in preview.actions for need in action.needs(undone=undone)]
+    found += [Need("get", t.group, t.resource, t.namespace, t.name) for t in preview.targets]
+    if among := preview.selected:
+        found.append(Need("list", among.group, among.resource, among.namespace, ""))
+    return found
+
+
+def permissions(needed: list[Need]) -> list[Permission]:
+    verbs: dict[tuple[str, str, str], set[str]] = {}
+    for need in needed:
+        verbs.setdefault((need.namespace, need.group, need.resource), set()).add(need.verb)
+    return [
+        Permission(namespace=namespace, api_group=group, resource=resource, verbs=sorted(found))
+        for (namespace, group, resource), found in sorted(verbs.items())
+    ]
+
+
+def certify(
+    revision: str,
+    graph: Graph,
+    previews: Mapping[str, Preview],
+    problem: Problem | None,
+    *,
+    compensates: bool,
+) -> Certificate:
+    actions = [action for preview in previews.values() for action in preview.actions]
+    writes = [action for action in actions if action.verb != "get"]
+    final = [str(action) for action in writes if not action.reversible]
+    decisions = sorted({decision for action in actions for decision in action.decisions})
+    unresolved = [task for task, preview in previews.items() if preview.provisional]
+    rights = permissions(
+        [
+            need
+            for task, preview in previews.items()
+            for need in needs(preview, undone=compensates and not graph.tasks[task].keep)
+        ]
+    )
+    if problem:
+        unsupported = problem.reason in _UNSUPPORTED
+        status = CertificateStatus.UNSUPPORTED if unsupported else CertificateStatus.BLOCKED
+    elif decisions:
+        status = CertificateStatus.WAITING_FOR_APPROVAL
+    else:
+        status = CertificateStatus.INSUFFICIENT_EVIDENCE if unresolved else CertificateStatus.READY
+    only_creates = all(action.verb == "create" for action in writes)
+    return Certificate(
+        status=status,
+        intent_hash=revision,
+        task_graph_hash=graph.hash,
+        plan_hash=digest([part.dump() for part in (*bindings(graph), *rights)]),
+        world_state=digest([(a.target.key, a.uid, a.present) for a in writes]),
+        permissions=rights,
+        risk=Risk(
+            level="High"
+            if final
+            else "None"
+            if not writes
+            else "Low"
+            if only_creates
+            else "Medium",
+            writes=len(writes),
+            irreversible=final[:_LISTED],
+        ),
+        verification=Verification(
+            conditions=sum(len(task.success) for task in graph.tasks.values()),
+            readiness=sum(task.wait for task in graph.tasks.values()),
+        ),
+        decisions=decisions,
+        unresolved=unresolved[:_LISTED],
+    )

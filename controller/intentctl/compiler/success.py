@@ -1,0 +1,35 @@
+"""Whether a task's success holds on what was read back."""
+
+from intentctl.api import outcomes
+from intentctl.api.base import Json
+from intentctl.api.status import ProblemError, Reason
+from intentctl.compiler import cel, readiness
+from intentctl.compiler.graph import Task
+
+_CAN_CHANGE = (outcomes.APPLIED, outcomes.PATCHED, outcomes.OBSERVED)
+
+
+def unmet(task: Task, outputs: Json, goals: Json) -> str | None:
+    """What is still missing. Raises if waiting cannot help."""
+    live = task.outcome in _CAN_CHANGE
+    objects = [] if task.outcome == outcomes.COMPUTED else outputs.get("objects", [])
+    for item in objects if task.wait and live else ():
+        name = f"{item['kind']} {item['metadata']['name']}"
+        try:
+            if missing := readiness.unready(item):
+                return f"{name} is not ready: {missing}"
+        except readiness.FailedError as error:
+            raise ProblemError(Reason.VERIFICATION_FAILED, f"{name} failed: {error}") from None
+    scope = cel.Scope({"objects": objects, "outputs": outputs, "goals": goals})
+    for condition in task.success:
+        try:
+            if scope.holds(condition):
+                continue
+            why = "is false"
+        except cel.CelError as error:  # such as a status field that is not there yet
+            why = f"errs ({error})"
+        missing = f"success `{condition.source}` {why}"
+        if live and objects and {"objects", "outputs"}.intersection(condition.variables):
+            return missing
+        raise ProblemError(Reason.VERIFICATION_FAILED, missing)
+    return None

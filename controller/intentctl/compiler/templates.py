@@ -1,0 +1,121 @@
+"""`${{ CEL }}` in a goal's inputs. Only the author's text is scanned, never a resolved value."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from intentctl.api.base import Json
+from intentctl.api.status import ProblemError, Reason
+from intentctl.compiler import cel
+
+MAX_RESOLVED = 2 << 20
+MAX_DEPTH = 100
+
+_OPENER = re.compile(r"\$?\$\{\{")
+_INSIDE = re.compile(rf"{cel.STRING_LITERAL}|[{{}}]", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """A string with at least one expression in it."""
+
+    place: str
+    parts: tuple[str | cel.Expression, ...]
+
+
+def escape(value: Any) -> Any:
+    """Make a value stand for itself as an input. Keys are never scanned."""
+    if isinstance(value, dict):
+        return {key: escape(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [escape(item) for item in value]
+    return value.replace("${{", "$${{") if isinstance(value, str) else value
+
+
+def parse(inputs: Json, place: str) -> tuple[Json, list[Template]]:
+    """The inputs with escapes undone and Templates in place of strings, and those Templates."""
+    found: list[Template] = []
+
+    def walk(value: Any, place: str, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            message = f"{place[:200]}: inputs nest at most {MAX_DEPTH} levels deep"
+            raise ProblemError(Reason.LIMIT_EXCEEDED, message)
+        if isinstance(value, dict):
+            return {key: walk(item, f"{place}.{key}", depth + 1) for key, item in value.items()}
+        if isinstance(value, list):
+            return [walk(item, f"{place}[{n}]", depth + 1) for n, item in enumerate(value)]
+        if not isinstance(value, str) or "${{" not in value:
+            return value
+        try:
+            parts = _split(value)
+        except cel.CelError as error:
+            hint = "write $${{ for the literal text, and goals['a-b'] for an id with a hyphen"
+            raise ProblemError(Reason.INVALID_SPEC, f"{place}: {error} ({hint})") from None
+        if all(isinstance(part, str) for part in parts):
+            return "".join(map(str, parts))
+        found.append(Template(place, parts))
+        return found[-1]
+
+    return walk(inputs, place, 0), found
+
+
+def _split(text: str) -> tuple[str | cel.Expression, ...]:
+    parts: list[str | cel.Expression] = []
+    at = 0
+    while opener := _OPENER.search(text, at):
+        parts.append(text[at : opener.start()])
+        if opener.group() == "$${{":
+            parts.append("${{")
+            at = opener.end()
+        else:
+            end = _closer(text, opener.end())
+            parts.append(cel.parse(text[opener.end() : end].strip(), "input"))
+            at = end + 2
+    return tuple(part for part in (*parts, text[at:]) if part)
+
+
+def _closer(text: str, start: int) -> int:
+    depth = 0
+    for token in _INSIDE.finditer(text, start, start + cel.MAX_LENGTH):
+        if not depth and text.startswith("}}", token.start()):
+            return token.start()
+        depth += {"{": 1, "}": -1}.get(token.group(), 0)
+    raise cel.CelError(f"${{{{ is not closed by }}}} within {cel.MAX_LENGTH} characters")
+
+
+def resolve(inputs: Json, outputs: dict[str, Json]) -> Json:
+    """Fill in the Templates from the outputs of earlier goals."""
+    scope = cel.Scope({"goals": {goal: {"outputs": value} for goal, value in outputs.items()}})
+    room = MAX_RESOLVED
+
+    def evaluate(expression: cel.Expression, place: str) -> Any:
+        nonlocal room
+        try:
+            text = orjson.dumps(scope.value(expression))
+        except (cel.CelError, orjson.JSONEncodeError) as error:
+            message = f"{place}: ${{{{ {expression.source} }}}}: {error}"
+            raise ProblemError(Reason.INVALID_SPEC, message) from None
+        if (room := room - len(text)) < 0:
+            message = f"{place}: a goal's expressions give at most {MAX_RESOLVED >> 20} MiB"
+            raise ProblemError(Reason.LIMIT_EXCEEDED, message)
+        return orjson.loads(text)
+
+    def walk(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: walk(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [walk(item) for item in value]
+        if not isinstance(value, Template):
+            return value
+        parts = [p if isinstance(p, str) else evaluate(p, value.place) for p in value.parts]
+        return parts[0] if len(parts) == 1 else "".join(map(_as_text, parts))
+
+    return {key: walk(item) for key, item in inputs.items()}
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()
