@@ -1,0 +1,68 @@
+"""Counting votes. Silence is never consent, and each vote that does not count says why."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import inf
+
+from intentctl.api import names
+from intentctl.governance.asks import Ask
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    approval: str
+    uid: str
+    decision: str
+    digest: str
+    approves: bool
+    user: str
+    groups: tuple[str, ...]
+    cast_at: float
+    comment: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    counted: tuple[Vote, ...]
+    """One for each person, newest first."""
+    ignored: tuple[tuple[Vote, str], ...]
+    rejection: Vote | None
+    granted_until: float
+    """When the quorum lapses; minus infinity if there is none."""
+
+
+def count(
+    ask: Ask, votes: Iterable[Vote], authors: Iterable[str], now: float, trusted_since: float
+) -> Tally:
+    """`trusted_since` is the time from which the API server is known to have checked voters."""
+    decision = ask.decision
+    counted: dict[str, Vote] = {}
+    ignored, rejection = [], None
+    for vote in sorted(votes, key=lambda vote: (vote.cast_at, vote.approval), reverse=True):
+        if vote.decision != decision.id:
+            continue
+        if vote.cast_at < trusted_since:
+            why = "cast while the admission policies were not known to be in force; vote again"
+        elif not vote.user or vote.user.startswith(names.SERVICE_ACCOUNT_PREFIX):
+            why = "only a person can vote"
+        elif vote.user not in decision.users and set(vote.groups).isdisjoint(decision.groups):
+            why = "not among the owners of this decision"
+        elif vote.digest != ask.digest:
+            why = "for another digest: the change is not the one that was voted on"
+        elif not vote.approves:
+            rejection = vote
+            continue
+        elif vote.user in authors and not decision.allow_self_approval:
+            why = "an author cannot approve their own Intent"
+        elif now >= vote.cast_at + decision.valid_for:
+            why = "expired; vote again"
+        elif vote.user in counted:
+            why = "this person is already counted"
+        else:
+            counted[vote.user] = vote
+            continue
+        ignored.append((vote, why))
+    valid = tuple(counted.values())
+    passed = rejection is None and len(valid) >= decision.quorum
+    until = valid[decision.quorum - 1].cast_at + decision.valid_for if passed else -inf
+    return Tally(valid, tuple(ignored), rejection, until)
