@@ -1,0 +1,142 @@
+"""The gate: which reserved actions are put to people, and which may pass.
+
+An ask freezes a list of actions. It stands while each action that has not used it is still what
+its task would do. A task takes its grants from the ask in the same commit that claims it.
+"""
+
+from collections.abc import Iterator
+from math import inf
+
+from intentctl.api.status import Problem, Reason
+from intentctl.compiler.actions import Action
+from intentctl.engine.messages import Finding
+from intentctl.engine.transitions import Move, Status
+from intentctl.engine.turn import Turn
+from intentctl.governance.asks import Ask, Shown, ask_digest, show
+from intentctl.governance.rules import Decision
+from intentctl.governance.votes import Vote
+
+
+def _key(action: str, decision: Decision) -> str:
+    return f"{action}/{decision.definition}"
+
+
+def _holds(turn: Turn, task: str, action: str, decision: Decision) -> bool:
+    return turn.progress(task).grants.get(_key(action, decision), -inf) > turn.now
+
+
+def _reserved(finding: Finding) -> Iterator[tuple[Action, Decision]]:
+    for action in finding.preview.actions:
+        for decision in action.decisions:
+            yield action, finding.decisions[decision]
+
+
+def ungranted(turn: Turn, task: str, finding: Finding) -> Iterator[tuple[Action, Decision]]:
+    return ((a, d) for a, d in _reserved(finding) if not _holds(turn, task, a.id, d))
+
+
+def unused(turn: Turn, ask: Ask) -> Iterator[Shown]:
+    for shown in ask.actions:
+        if shown.task in turn.memory.open and not _holds(
+            turn, shown.task, shown.action, ask.decision
+        ):
+            yield shown
+
+
+def _asked(turn: Turn, action: Action, decision: Decision) -> Ask | None:
+    ask = turn.asks.get(decision.id)
+    return ask if ask and ask.decision == decision and action.id in ask.ids else None
+
+
+def approved(turn: Turn, ask: Ask) -> bool:
+    return turn.tally(ask).granted_until > turn.now
+
+
+def passes(turn: Turn, task: str, finding: Finding) -> bool:
+    asks = (_asked(turn, action, decision) for action, decision in ungranted(turn, task, finding))
+    return all(ask and approved(turn, ask) for ask in asks)
+
+
+def hold(turn: Turn, task: str, finding: Finding) -> None:
+    """Make a task wait. If nobody has been asked about what it would do, a survey will ask."""
+    missing = list(ungranted(turn, task, finding))
+    if turn.progress(task).status is not Status.AWAITING:
+        decisions = ", ".join(sorted({decision.id for _, decision in missing}))
+        turn.move(task, Move.RESERVE, f"reserved by {decisions}", since=0)
+    if not all(_asked(turn, action, decision) for action, decision in missing):
+        turn.memory.epoch = None
+
+
+def consume(turn: Turn, task: str, finding: Finding) -> float:
+    """Take the grants for a task that passes. Returns when the first of them lapses."""
+    grants, used = dict(turn.progress(task).grants), {}
+    for action, decision in ungranted(turn, task, finding):
+        ask = used[decision.id] = turn.asks[decision.id]
+        grants[_key(action.id, decision)] = turn.tally(ask).granted_until
+    for ask in used.values():
+        counted = turn.tally(ask).counted
+        evidence = {"digest": ask.digest, "votes": [_evidence(vote) for vote in counted]}
+        voters = ", ".join(vote.user for vote in counted)
+        turn.note("Approved", ask.decision.id, task, voters, evidence)
+    if used:
+        turn.update(task, grants=grants)
+        turn.memory.barrier += 1
+    return min((grants[_key(a.id, d)] for a, d in _reserved(finding)), default=inf)
+
+
+def reconsider(turn: Turn) -> None:
+    """After a survey: withdraw asks that no longer describe the change, and put new ones."""
+    wanted: dict[Decision, dict[str, tuple[str, Action]]] = {}
+    urgent = set()
+    for name, task in turn.memory.open.items():
+        finding = turn.memory.findings.get(name)
+        if not finding or finding.preview.provisional:
+            continue
+        for action, decision in ungranted(turn, name, finding):
+            wanted.setdefault(decision, {})[action.id] = name, action
+            if name in turn.just_read and finding.ready and turn.ready(task):
+                urgent.add(decision)
+                if turn.progress(name).status is not Status.AWAITING:
+                    turn.move(name, Move.RESERVE, f"reserved by {decision.id}", since=0)
+    for ask in list(turn.asks.values()):
+        current = wanted.get(ask.decision, {})
+        waiting = [shown.action in current for shown in unused(turn, ask)]
+        if not (waiting and all(waiting)):
+            del turn.asks[ask.decision.id]
+            if waiting:
+                turn.note("DecisionVoided", ask.decision.id, evidence={"digest": ask.digest})
+    for decision, actions in wanted.items():
+        if decision in urgent and decision.id not in turn.asks:
+            digest = ask_digest(turn.wish.uid, turn.run.id, decision, list(actions))
+            shown = tuple(
+                show(name, action, undone=turn.run.undoes(turn.memory.open[name]))
+                for name, action in actions.values()
+            )
+            turn.asks[decision.id] = Ask(decision, digest, turn.now, shown)
+            evidence = {"digest": digest, "question": decision.question, "actions": len(shown)}
+            turn.note("DecisionOpened", decision.id, evidence=evidence)
+
+
+def review(turn: Turn) -> None:
+    """Act on rejections, close asks that are used up, and wake when a vote lapses."""
+    for ask in list(turn.asks.values()):
+        decision, tally = ask.decision, turn.tally(ask)
+        if vote := tally.rejection:
+            evidence = {"digest": ask.digest, "votes": [_evidence(vote)]}
+            turn.note("Rejected", decision.id, actor=vote.user, evidence=evidence)
+            said = f": {vote.comment}" if vote.comment else ""
+            goals = ", ".join(list(dict.fromkeys(shown.task for shown in ask.actions))[:5])
+            message = f"goal {goals}: {vote.user} rejected decision {decision.id}{said}"
+            turn.fail(Problem(Reason.REJECTED, message))
+            return
+        if not any(unused(turn, ask)):
+            del turn.asks[decision.id]
+            if any(turn.progress(task).status is Status.AWAITING for task in turn.memory.open):
+                turn.memory.epoch = None  # they may have been waiting for their turn to ask
+        for vote in tally.counted:
+            turn.due(vote.cast_at + decision.valid_for)
+
+
+def _evidence(vote: Vote) -> dict[str, object]:
+    comment = {"comment": vote.comment} if vote.comment else {}
+    return {"approval": vote.approval, "user": vote.user, "at": vote.cast_at} | comment

@@ -1,0 +1,154 @@
+"""The engine's one entry point. It does no I/O, reads no clock, and changes nothing it is given."""
+
+from collections.abc import Iterable
+
+from intentctl.compiler.actions import Target
+from intentctl.engine import gate, runs, steps, surveys, tasks
+from intentctl.engine.messages import (
+    Audited,
+    Changed,
+    Checked,
+    Command,
+    Event,
+    Facts,
+    Performed,
+    Prepared,
+    Reverted,
+    Surveyed,
+    Watch,
+)
+from intentctl.engine.transitions import ENDED, WORKING, Stage, Status
+from intentctl.engine.turn import WHOLE_RUN, Machine, Turn
+from intentctl.engine.wish import Wish
+
+
+def advance(
+    wish: Wish, machine: Machine, events: Iterable[Event], facts: Facts
+) -> tuple[Machine, list[Command]]:
+    turn = Turn(wish, machine, facts)
+    if turn.maybe_run and turn.memory.work is None:
+        runs.recover(turn)
+    if turn.maybe_run and turn.run.stage in WORKING:
+        gate.review(turn)  # a rejection comes before anything that the events would start
+    for event in events:
+        _handle(turn, event)
+    while not facts.stopping and _steer(turn):
+        pass
+    if (watched := _interests(turn)) != turn.memory.watched:
+        turn.memory.watched = watched
+        turn.commands.append(Watch(watched))
+    return Machine(turn.state, turn.memory), turn.commands
+
+
+def halted(wish: Wish, machine: Machine, facts: Facts) -> bool:
+    """Whether a dispatch that has not yet sent its next write should give up."""
+    run = machine.state.run
+    return bool(
+        not run
+        or run.stage is not Stage.RUNNING
+        or run.blocked
+        or wish.desired == "Paused"
+        or facts.obstacle
+        or facts.stopping
+        or runs.wanted(wish, run)
+    )
+
+
+def _may_start(turn: Turn) -> bool:
+    return not (
+        halted(turn.wish, Machine(turn.state, turn.memory), turn.facts)
+        or WHOLE_RUN in turn.memory.jobs
+        or turn.memory.hiccup
+        or turn.facts.congested
+        or surveys.outdated(turn)
+    )
+
+
+def _handle(turn: Turn, event: Event) -> None:
+    if isinstance(event, Changed):
+        _changed(turn, event.keys)
+        return
+    key = event.task if isinstance(event, Prepared | Performed | Checked) else WHOLE_RUN
+    took = turn.now - turn.memory.jobs.pop(key)
+    match event:
+        case Surveyed():
+            surveys.surveyed(turn, event, took)
+        case Prepared():
+            tasks.prepared(turn, event, may_start=_may_start(turn))
+        case Performed():
+            tasks.performed(turn, event)
+        case Checked():
+            tasks.checked(turn, event, took)
+        case Reverted():
+            steps.undone(turn, event)
+        case Audited():
+            runs.audited(turn, event, took)
+
+
+def _changed(turn: Turn, keys: frozenset[str]) -> None:
+    memory, unclaimed = turn.memory, set(keys)
+    for name, due in memory.recheck.items():
+        if own := keys.intersection(t.key for t in memory.findings[name].preview.targets):
+            memory.recheck[name] = min(due, turn.now + 0.02)
+            unclaimed -= own
+    memory.changed |= keys if turn.asks else unclaimed
+
+
+def _steer(turn: Turn) -> bool:
+    """Do what is next for the run as a whole. True if that leads straight on to more."""
+    wish, memory = turn.wish, turn.memory
+    before = turn.maybe_run and (turn.run.number, turn.run.stage)
+    cause = runs.wanted(wish, turn.maybe_run)
+    if cause and (not turn.maybe_run or turn.run.stage in WORKING | ENDED):
+        if memory.jobs or wish.doubted or turn.facts.obstacle:
+            return False
+        runs.begin(turn, cause)
+        return True
+    runs.follow_pause(turn)
+    idle = not (turn.run.paused or turn.facts.obstacle or WHOLE_RUN in memory.jobs)
+    match turn.run.stage:
+        case Stage.PLANNING | Stage.RUNNING:
+            _work(turn, idle=idle)
+        case Stage.STOPPING if not memory.jobs:
+            runs.stop(turn)
+        case Stage.UNDOING if not turn.run.scope:
+            runs.give_up(turn)
+        case Stage.UNDOING if idle:
+            steps.undo_next(turn)
+        case Stage.SUCCEEDED if idle and wish.contract.continuous:
+            runs.keep_true(turn)
+    return before != (turn.run.number, turn.run.stage)
+
+
+def _work(turn: Turn, *, idle: bool) -> None:
+    memory = turn.memory
+    if turn.wish.contract.problem and turn.run.blocked:
+        return
+    if memory.open:
+        runs.watch_deadline(turn)
+    if turn.run.stage in WORKING:
+        gate.review(turn)
+    if idle and turn.run.stage in WORKING:
+        surveys.start(turn)
+    if turn.run.stage is not Stage.RUNNING:
+        return
+    tasks.schedule(turn, may_start=_may_start(turn))
+    gate.review(turn)
+    if idle and WHOLE_RUN not in memory.jobs and surveys.outdated(turn):
+        surveys.start(turn)
+    if not (memory.open or memory.jobs or turn.run.failure):
+        runs.succeed(turn)
+
+
+def _interests(turn: Turn) -> frozenset[Target]:
+    """The objects whose change would change what the engine does or shows."""
+    memory = turn.memory
+    if not turn.maybe_run or turn.run.stage is not Stage.RUNNING:
+        return memory.kept or frozenset()
+    waiting = {name for name in memory.recheck if turn.progress(name).status is Status.VERIFYING}
+    for ask in turn.asks.values():
+        if not gate.approved(turn, ask):
+            waiting.update(shown.task for shown in gate.unused(turn, ask))
+    previews = [memory.findings[name].preview for name in waiting if name in memory.findings]
+    selected = (preview.selected for preview in previews if preview.selected)
+    return frozenset(selected).union(*(preview.targets for preview in previews))

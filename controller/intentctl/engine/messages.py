@@ -1,0 +1,168 @@
+"""What goes into the engine, and what comes out."""
+
+from dataclasses import dataclass, field
+
+from intentctl.api.base import Json
+from intentctl.api.status import Problem
+from intentctl.compiler.actions import Action, Preview, Target, Undo
+from intentctl.governance.ledger import Entry
+from intentctl.governance.rules import Decision
+from intentctl.governance.votes import Vote
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """The world outside the Intent, as the runtime knows it at one moment."""
+
+    now: float
+    epoch: int = 0
+    """Changes whenever a policy or a namespace's labels do."""
+    fresh: bool = True
+    """Whether policies and the service account were read a moment ago."""
+    obstacle: Problem | None = None
+    """Why nothing at all may start."""
+    trusted_since: float = 0
+    votes: tuple[Vote, ...] = ()
+    congested: bool = False
+    """Whether the ledger is too far ahead of its last commit for new tasks to start."""
+    stopping: bool = False
+    """The Intent is gone, or the controller is: record what is in flight, and start nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A task's preview, judged."""
+
+    preview: Preview
+    decisions: dict[str, Decision] = field(default_factory=dict)
+    epoch: int = 0
+    ready: bool = True
+    """Whether all that the task needs was done when the world was read."""
+    outdated: bool = False
+    """Whether the world is known to have moved since."""
+
+
+# Commands. Each but Watch and Entry is answered by exactly one event.
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """Read and judge these tasks; the value says whether each is ready."""
+
+    tasks: dict[str, bool]
+    earlier: dict[str, Finding]
+
+
+@dataclass(frozen=True, slots=True)
+class Prepare:
+    """Judge one task again, just before its dispatch."""
+
+    task: str
+    earlier: Finding | None
+    confirm: bool
+    """First read the votes, policies and Intent from the API server instead of the caches."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dispatch:
+    """Send these actions, once the state is durable up to `barrier`."""
+
+    task: str
+    actions: tuple[Action, ...]
+    barrier: int
+    epoch: int
+    valid_until: float
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """See whether a task's success holds, on the objects in the preview or read afresh."""
+
+    task: str
+    preview: Preview
+    reread: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Revert:
+    step: str
+    barrier: int
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    """See whether applied objects have drifted; None means all of them."""
+
+    keys: frozenset[str] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    """From now on, report changes to these and no others."""
+
+    targets: frozenset[Target]
+
+
+Job = Survey | Prepare | Dispatch | Check | Revert | Audit
+Command = Job | Watch | Entry
+
+
+# Events.
+
+
+@dataclass(frozen=True, slots=True)
+class Surveyed:
+    findings: dict[str, Finding]
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    task: str
+    finding: Finding | Problem
+    confirmed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Performed:
+    """Actions that are in neither `done` nor `doubtful` certainly did not happen."""
+
+    task: str
+    done: tuple[Undo, ...] = ()
+    objects: dict[str, Json] = field(default_factory=dict)
+    doubtful: tuple[str, ...] = ()
+    conflicted: bool = False
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    task: str
+    outputs: Json | None = None
+    waiting: str = ""
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reverted:
+    step: str
+    left: tuple[str, ...] = ()
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Audited:
+    drifted: dict[str, list[str]] = field(default_factory=dict)
+    """The objects that have drifted, by task."""
+    kept: frozenset[Target] = frozenset()
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Changed:
+    """These watched objects or collections may have changed."""
+
+    keys: frozenset[str]
+
+
+Event = Surveyed | Prepared | Performed | Checked | Reverted | Audited | Changed

@@ -1,0 +1,213 @@
+"""The one place that turns the engine's state into an Intent's status."""
+
+from intentctl.api.base import Json, timestamp
+from intentctl.api.rules import Owners
+from intentctl.api.status import (
+    Condition,
+    CountedVote,
+    IgnoredVote,
+    IntentStatus,
+    PendingDecision,
+    Phase,
+    Problem,
+    Reason,
+)
+from intentctl.engine import runs
+from intentctl.engine.messages import Facts
+from intentctl.engine.state import Cause, Run
+from intentctl.engine.transitions import ENDED, WORKING, Stage, Status
+from intentctl.engine.turn import Machine, tally
+from intentctl.engine.wish import Wish
+from intentctl.engine.work import SWEEP
+
+_LISTED = 10
+_REMAINS_LISTED = 100
+_IN_PROGRESS = {Phase.PENDING, Phase.RUNNING, Phase.AWAITING_APPROVAL}
+_IN_PROGRESS |= {Phase.PAUSED, Phase.COMPENSATING}
+
+
+def at_rest(wish: Wish, machine: Machine, facts: Facts) -> bool:
+    """Whether the Intent has ended or waits for someone, so that its status is wanted at once."""
+    state, run = machine.state, machine.state.run
+    if not run or runs.wanted(wish, run):
+        return bool(facts.obstacle or wish.doubted)
+    waits = (tally(wish, run, facts, ask).granted_until <= facts.now for ask in state.asks.values())
+    stopped = run.stage in ENDED or run.blocked or run.paused or facts.obstacle or facts.stopping
+    return bool(stopped or any(waits))
+
+
+def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> IntentStatus:
+    state, run = machine.state, machine.state.run
+    current = run if not runs.wanted(wish, run) else None
+    pending = _pending(wish, machine, current, facts) if current else []
+    phase, reason, message = _verdict(wish, machine, current, facts, pending)
+    ended = current and current.stage in (Stage.FAILED, Stage.REVOKED)
+    asked = _asking(wish, pending) if pending else ""
+    conditions = [
+        ("Ready", phase is Phase.SUCCEEDED, reason, message),
+        ("Reconciling", phase in _IN_PROGRESS, reason, message if phase in _IN_PROGRESS else ""),
+        ("Stalled", stalled := phase in (Phase.BLOCKED, Phase.FAILED), reason, message * stalled),
+        ("AwaitingApproval", bool(pending), "DecisionPending" if pending else "NonePending", asked),
+    ]
+    if current and ended:
+        left = _count(len(current.remains), "change")
+        said = f"left in place: {left}; see status.remains" if current.remains else ""
+        conditions.append(("WorldReverted", not said, "Remains" if said else "NothingLeft", said))
+    total = sum(len(binding.tasks) for binding in state.plan.bindings)
+    done = sum(progress.status is Status.DONE for progress in state.tasks.values())
+    swept = state.results.get(SWEEP)
+    return IntentStatus(
+        observed_generation=wish.generation,
+        phase=phase,
+        summary=_short(message),
+        run=run.number if run else None,
+        retry=run.retry or None if run else None,
+        progress=f"{done}/{total}" if current else None,
+        conditions=[_condition(wish, facts, previous, *row) for row in conditions],
+        pending_decisions=pending or None,
+        dropped=swept.outputs["dropped"][:_REMAINS_LISTED] or None if swept else None,
+        remains=list(current.remains[:_REMAINS_LISTED]) or None if current and ended else None,
+    )
+
+
+def _verdict(
+    wish: Wish, machine: Machine, run: Run | None, facts: Facts, pending: list[PendingDecision]
+) -> tuple[Phase, str, str]:
+    """`run` is None while the run that the spec asks for has not begun."""
+    retry = f"intentctl retry {wish.name} -n {wish.namespace}"
+    if facts.obstacle and not (run and run.stage in ENDED):
+        return _stalled(Phase.BLOCKED, facts.obstacle)
+    if not run and wish.doubted:
+        message = (
+            "this revision was written while the admission policies were not known to be in"
+            f" force, so its author is unchecked; review it, then run: {retry}"
+        )
+        return Phase.BLOCKED, Reason.ADMISSION_NOT_ENFORCED, message
+    if not run:
+        return Phase.PENDING, "Pending", "waiting for the previous run's steps to end"
+    if run.stage is Stage.FAILED and run.failure:
+        advice = f"; edit the Intent, or run: {retry}"
+        return Phase.FAILED, run.failure.reason, run.failure.message + advice
+    if run.stage is Stage.REVOKED:
+        why = f" ({run.failure.message})" if run.failure else ""
+        left = f"; {_count(len(run.remains), 'change')} left in place" if run.remains else ""
+        return Phase.REVOKED, "Revoked", f"revoked{left or ' and undone'}{why}"
+    if run.paused:
+        return (
+            Phase.PAUSED,
+            "Paused",
+            f"paused; run: intentctl resume {wish.name} -n {wish.namespace}",
+        )
+    hiccup = machine.memory.hiccup
+    if run.stage is Stage.SUCCEEDED:
+        if hiccup and hiccup.reason is not Reason.UNAVAILABLE:
+            return Phase.BLOCKED, hiccup.reason, f"cannot look for drift: {hiccup.message}"
+        if machine.memory.drifted:
+            return Phase.RUNNING, "Drifted", "drift keeps coming back; the next repair is delayed"
+        return (
+            Phase.SUCCEEDED,
+            "Succeeded",
+            "repaired" if not run.follows_spec else "all goals hold",
+        )
+    if run.failure:
+        phase = Phase.COMPENSATING if run.compensates else Phase.RUNNING
+        return phase, run.failure.reason, f"stopping, because {run.failure.message}"
+    if run.blocked:
+        return _stalled(Phase.BLOCKED, run.blocked)
+    if pending:
+        return Phase.AWAITING_APPROVAL, "AwaitingApproval", _asking(wish, pending)
+    if run.stage is Stage.PLANNING:
+        return Phase.PENDING, "Planning", hiccup.message if hiccup else "planning"
+    phase = Phase.COMPENSATING if run.cause is Cause.REVOKED else Phase.RUNNING
+    return phase, "Progressing", hiccup.message if hiccup else _doing(machine)
+
+
+def _stalled(phase: Phase, problem: Problem) -> tuple[Phase, str, str]:
+    return phase, problem.reason, problem.message
+
+
+def _doing(machine: Machine) -> str:
+    busy = [(name, task) for name, task in machine.state.tasks.items() if task.open]
+    for name, task in busy:
+        if task.status is Status.VERIFYING:
+            return f"goal {name}: {task.note}"
+        if task.status is Status.RETRYING:
+            return f"trying again: {task.note}"
+    return f"running {', '.join(name for name, _ in busy[:3])}".strip()
+
+
+def _asking(wish: Wish, pending: list[PendingDecision]) -> str:
+    first = pending[0]
+    owners = [
+        "anyone who may approve" if group == "system:authenticated" else f"group {group}"
+        for group in first.owners.groups
+    ]
+    who = " or ".join([*first.owners.users, *owners][:4])
+    more = f", and {_count(len(pending) - 1, 'more decision')}" if pending[1:] else ""
+    needs = _count(first.quorum - len(first.votes), "approval")
+    command = f"intentctl approve {wish.name} -n {wish.namespace}"
+    return f"{first.id} needs {needs} from {who}{more}; run: {command}"
+
+
+def _pending(wish: Wish, machine: Machine, run: Run, facts: Facts) -> list[PendingDecision]:
+    pending = []
+    for _, ask in sorted(machine.state.asks.items()) if run.stage in WORKING else ():
+        decision, counted = ask.decision, tally(wish, run, facts, ask)
+        if counted.granted_until > facts.now:
+            continue
+        summary = [shown.line() for shown in ask.actions[:_LISTED]]
+        if more := len(ask.actions[_LISTED:]):
+            summary.append(f"and {_count(more, 'more action')}")
+        pending.append(
+            PendingDecision(
+                id=decision.id,
+                digest=ask.digest,
+                question=decision.question,
+                owners=Owners(users=list(decision.users), groups=list(decision.groups)),
+                quorum=decision.quorum,
+                allow_self_approval=decision.allow_self_approval,
+                since=timestamp(ask.since),
+                summary=summary,
+                votes=[
+                    CountedVote(
+                        approval=vote.approval,
+                        user=vote.user,
+                        expires_at=timestamp(vote.cast_at + decision.valid_for),
+                    )
+                    for vote in counted.counted
+                ],
+                ignored_votes=[
+                    IgnoredVote(approval=vote.approval, user=vote.user, why=why)
+                    for vote, why in counted.ignored[:_LISTED]
+                ],
+            )
+        )
+    return sorted(pending, key=lambda decision: "/" in decision.id)
+
+
+def _condition(
+    wish: Wish, facts: Facts, previous: Json, kind: str, holds: bool, reason: str, message: str
+) -> Condition:
+    status = "True" if holds else "False"
+    same = (
+        condition["lastTransitionTime"]
+        for condition in previous.get("conditions", ())
+        if (condition["type"], condition["status"]) == (kind, status)
+    )
+    return Condition(
+        type=kind,
+        status="True" if holds else "False",
+        reason=reason,
+        message=message,
+        observed_generation=wish.generation,
+        last_transition_time=next(same, None) or timestamp(facts.now),
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _short(message: str) -> str:
+    line = "".join(c if c.isprintable() else " " for c in message.partition("; run: ")[0][:101])
+    return line if len(line) <= 100 else f"{line[:99]}…"

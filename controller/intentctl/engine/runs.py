@@ -1,0 +1,205 @@
+"""Runs: when one begins, and how it ends. An Intent has one at a time."""
+
+from dataclasses import replace
+from math import inf
+
+from intentctl.api.status import Problem, Reason
+from intentctl.compiler.certificate import bindings
+from intentctl.compiler.graph import Graph
+from intentctl.engine import steps, surveys
+from intentctl.engine.messages import Audit, Audited
+from intentctl.engine.state import Cause, Plan, Run
+from intentctl.engine.transitions import ENDED, WORKING, Move, Stage, Status
+from intentctl.engine.turn import WHOLE_RUN, Memory, Turn, authors, backoff
+from intentctl.engine.wish import Wish
+from intentctl.engine.work import UNDO_PREFIX, dropped, work_of
+from intentctl.governance.ledger import CONTROLLER, Entry
+
+QUIET_AFTER_REPAIR = 60.0
+FREE_REPAIRS = 5
+
+
+def wanted(wish: Wish, run: Run | None) -> Cause | None:
+    """Why the Intent needs a new run, if it does."""
+    revoked = wish.desired == "Revoked"
+    if not run:
+        return Cause.REVOKED if revoked else Cause.SUBMITTED
+    retried = bool(wish.retry) and wish.retry != run.retry
+    edited = wish.contract.revision != run.revision
+    if revoked:
+        again = run.cause is not Cause.REVOKED or retried or (edited and run.stage not in ENDED)
+        return Cause.REVOKED if again else None
+    if edited or run.cause is Cause.REVOKED:
+        return Cause.EDITED
+    return Cause.RETRIED if retried else None
+
+
+def lost(wish: Wish, number: int, retry: str, why: str, now: float) -> tuple[Run, Entry]:
+    """Stands for a run whose plan is gone. Its work is never started again unasked."""
+    failure = Problem(Reason.OUTCOME_UNKNOWN, f"{why}, so what run {number} did is unknown")
+    cause = Cause.REVOKED if wish.desired == "Revoked" else Cause.SUBMITTED
+    run = Run(number, cause, wish.contract.revision, retry, wish.authors, now, stage=Stage.FAILED)
+    remains = (f"whatever run {number} changed",)
+    return replace(run, failure=failure, remains=remains), Entry(now, number, Move.FAIL, why)
+
+
+def recover(turn: Turn) -> None:
+    """The first turn after a start. Nothing is in flight, whatever the state says."""
+    if turn.run.stage in WORKING or turn.run.stage is Stage.STOPPING:
+        steps.suspect(turn)
+    _load_work(turn)
+    turn.memory.due_at = turn.now
+
+
+def _load_work(turn: Turn) -> None:
+    run, contract = turn.run, turn.wish.contract
+    # A run of an older revision is only ended, which needs no graph.
+    known = run.revision == contract.revision or run.cause is Cause.REVOKED
+    turn.memory.work = work_of(contract.graph, run) if known else Graph()
+    tasks = turn.work.tasks.items() if run.stage in WORKING else ()
+    turn.memory.open = {name: task for name, task in tasks if turn.progress(name).open}
+
+
+def begin(turn: Turn, cause: Cause) -> None:
+    wish, last, drifted = turn.wish, turn.maybe_run, turn.memory.drifted
+    if last and last.stage in WORKING:
+        _cancel_all(turn)
+        turn.move_run(Move.SUPERSEDE, cause)
+    repair, revocation = cause is Cause.DRIFTED, cause is Cause.REVOKED
+    settled = bool(last and last.settled)
+    if settled and not (repair or revocation):
+        turn.steps = {}
+    turn.steps = {key: step for key, step in turn.steps.items() if step.effects}
+    scope, remains = steps.undo_order(turn.steps) if revocation else (tuple(drifted), ())
+    graph = wish.contract.graph
+    if not (repair or revocation or wish.contract.problem):
+        turn.results = {task: r for task, r in turn.results.items() if task in graph.tasks}
+    turn.maybe_run = Run(
+        number=last.number + 1 if last else 1,
+        cause=cause,
+        revision=wish.contract.revision,
+        retry=wish.retry or (last.retry if last else ""),
+        authors=authors(wish, last) if last and repair else wish.authors,
+        started_at=turn.now,
+        compensates=wish.contract.compensates and not (repair or revocation),
+        scope=scope if repair or revocation else (),
+        sweeps=bool(graph.tasks and turn.applied and dropped(graph, turn.applied.values(), {})),
+        remains=remains,
+        settled=settled and repair,
+        streak=_streak(turn, last) if last and repair else 0,
+        ordered=last.ordered if last else 0,
+    )
+    turn.tasks, turn.asks = {}, {}
+    turn.memory = Memory(barrier=turn.memory.barrier, watched=turn.memory.watched)
+    _load_work(turn)
+    turn.plan = Plan(tuple(bindings(turn.work)))
+    evidence = {"revision": turn.run.revision, "generation": wish.generation}
+    if repair:
+        evidence["drifted"] = [name for names in drifted.values() for name in names][:20]
+    actor = CONTROLLER if repair else ", ".join(wish.authors)
+    turn.note("RunStarted", cause, actor=actor, evidence=evidence)
+    if wish.contract.problem and (not revocation or scope):
+        turn.block(wish.contract.problem)
+        surveys.issue_certificate(turn, wish.contract.problem)
+
+
+def _cancel_all(turn: Turn) -> None:
+    turn.asks = {}
+    for name, progress in list(turn.tasks.items()):
+        if progress.open:
+            turn.move(name, Move.CANCEL)
+    turn.memory.open = {}
+
+
+def follow_pause(turn: Turn) -> None:
+    if (paused := turn.wish.desired == "Paused") != turn.run.paused:
+        turn.update_run(paused=paused)
+        turn.note("Paused" if paused else "Resumed", "spec.desiredState")
+        turn.restart_clocks()
+        turn.memory.epoch = None
+
+
+def watch_deadline(turn: Turn) -> None:
+    deadline = turn.wish.contract.deadline
+    if deadline is not None and turn.due(turn.run.started_at + deadline):
+        waiting = ", ".join(list(turn.memory.open)[:5])
+        why = f" ({turn.run.blocked.message})" if turn.run.blocked else ""
+        message = f"goal {waiting}: not done within the run's deadline of {deadline:g}s{why}"
+        turn.fail(Problem(Reason.DEADLINE_EXCEEDED, message))
+
+
+def succeed(turn: Turn) -> None:
+    if turn.run.cause is Cause.REVOKED:
+        _end(turn, Move.REVOKE)
+    else:
+        _end(turn, Move.SUCCEED, settled=True)
+
+
+def stop(turn: Turn) -> None:
+    """Nothing of the failing run is in flight any more: undo it, or hold."""
+    _cancel_all(turn)
+    run = turn.run
+    if run.cause is Cause.REVOKED:
+        undone = (key for key in run.scope if not _finished(turn, UNDO_PREFIX + key))
+        left = [line for key in undone for line in steps.remaining(turn.steps[key], "not undone")]
+        _end(turn, Move.REVOKE, remains=(*run.remains, *left))
+    elif run.cause is Cause.DRIFTED:
+        _end(turn, Move.FAIL, remains=("a failed repair is not undone",))
+    elif run.compensates:
+        scope, remains = steps.undo_order(turn.steps)
+        turn.move_run(Move.UNDO, scope=scope, remains=remains)
+        turn.memory.barrier += 1
+        turn.memory.due_at, turn.memory.setbacks, turn.memory.hiccup = turn.now, 0, None
+    else:
+        why = "onFailure is Hold"
+        held = [line for step in turn.steps.values() for line in steps.remaining(step, why)]
+        _end(turn, Move.FAIL, remains=tuple(held))
+
+
+def _finished(turn: Turn, task: str) -> bool:
+    return turn.progress(task).status is Status.DONE
+
+
+def give_up(turn: Turn) -> None:
+    _end(turn, Move.FAIL)
+
+
+def _end(turn: Turn, move: Move, **changes: object) -> None:
+    turn.update_run(ended_at=turn.now, **changes)
+    remains = turn.run.remains
+    cause = turn.run.failure.message if turn.run.failure else ""
+    turn.move_run(move, cause, {"remains": remains[:100]} if remains else None)
+    turn.asks = {}
+    old = turn.memory
+    turn.memory = Memory(old.work, barrier=old.barrier, watched=old.watched, due_at=turn.now)
+
+
+def keep_true(turn: Turn) -> None:
+    """After success: look for drift, and repair it, ever more slowly if it keeps coming back."""
+    memory = turn.memory
+    if memory.drifted:
+        excess = _streak(turn, turn.run) - FREE_REPAIRS
+        if excess < 0 or turn.due(turn.run.ended_at + backoff(excess + 3, longest=300)):
+            begin(turn, Cause.DRIFTED)
+    elif turn.due(memory.due_at):
+        memory.due_at, memory.changed = inf, frozenset()
+        turn.issue(WHOLE_RUN, Audit(None))
+    elif memory.changed and turn.due(memory.rested_at):
+        turn.issue(WHOLE_RUN, Audit(memory.changed))
+        memory.changed = frozenset()
+
+
+def _streak(turn: Turn, last: Run) -> int:
+    quiet = QUIET_AFTER_REPAIR + backoff(last.streak - FREE_REPAIRS + 4, longest=300)
+    return (
+        last.streak + 1 if last.cause is Cause.DRIFTED and turn.now < last.ended_at + quiet else 0
+    )
+
+
+def audited(turn: Turn, event: Audited, took: float) -> None:
+    memory = turn.memory
+    memory.rested_at, memory.hiccup = turn.now + 0.05 + 4 * took, event.problem
+    if event.problem:
+        turn.set_back(longest=30)
+    else:
+        memory.kept, memory.drifted, memory.setbacks = event.kept, event.drifted, 0

@@ -1,0 +1,156 @@
+"""The durable state of one Intent. Values are never changed in place, so a store finds what
+changed by identity."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from intentctl.api.base import Json
+from intentctl.api.plan import Binding, Certificate
+from intentctl.api.status import Problem
+from intentctl.compiler.actions import Target, Undo
+from intentctl.compiler.graph import Task
+from intentctl.engine.transitions import OPEN, Stage, Status
+from intentctl.governance.asks import Ask
+from intentctl.governance.rules import Decision
+
+
+class Cause(StrEnum):
+    SUBMITTED = "Submitted"
+    EDITED = "Edited"
+    RETRIED = "Retried"
+    DRIFTED = "Drifted"
+    REVOKED = "Revoked"
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    number: int
+    cause: Cause
+    revision: str
+    retry: str
+    authors: tuple[str, ...]
+    started_at: float
+    compensates: bool = False
+    stage: Stage = Stage.PLANNING
+    paused: bool = False
+    blocked: Problem | None = None
+    failure: Problem | None = None
+    scope: tuple[str, ...] = ()
+    """For a repair, its tasks. For a revocation or an undo, the steps to take back, in order."""
+    sweeps: bool = False
+    """Whether it ends by looking at objects that have left the spec."""
+    remains: tuple[str, ...] = ()
+    settled: bool = False
+    """Whether the stored steps led to a success, so that a later failure leaves them alone."""
+    streak: int = 0
+    """How many repairs came in quick succession before this one."""
+    ordered: int = 0
+    """The `order` of the latest step that had an effect."""
+    ended_at: float = 0
+
+    @property
+    def id(self) -> str:
+        """Unique even if a lost plan makes a number come round again."""
+        return f"{self.number}@{self.started_at!r}"
+
+    def undoes(self, task: Task) -> bool:
+        return self.compensates and not task.keep
+
+    @property
+    def follows_spec(self) -> bool:
+        return self.cause not in (Cause.DRIFTED, Cause.REVOKED)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far one task of the current run has come."""
+
+    status: Status = Status.PENDING
+    note: str = ""
+    """What it waits for, or why it failed."""
+    since: float = 0
+    """When its timeout began to count; 0 while it does not."""
+    attempts: int = 0
+    retry_at: float = 0
+    written: tuple[str, ...] = ()
+    """The keys of the objects that it has written."""
+    grants: dict[str, float] = field(default_factory=dict)
+    """The approvals that it has consumed, each until when it lasts."""
+    ran: bool = False
+    """Whether it, or a task before it, ran instead of being carried over."""
+
+    @property
+    def open(self) -> bool:
+        return self.status in OPEN
+
+
+NOT_STARTED = Progress()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What it takes to undo one task of one run."""
+
+    run: int
+    task: str
+    account: str
+    keep: bool
+    undo: tuple[Undo, ...] = ()
+    effects: tuple[str, ...] = ()
+    """The actions that happened, or may have."""
+    order: int = 0
+    """Steps are undone from the highest order down."""
+    position: int = 0
+    """Its place in the graph, which stands in for an order that a crash has lost."""
+    decisions: tuple[Decision, ...] = ()
+
+    @property
+    def happened(self) -> list[Undo]:
+        effects = set(self.effects)
+        return [undo for undo in self.undo if undo.action in effects]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A finished task, remembered across runs."""
+
+    definition: str
+    inputs: str
+    outputs: Json
+    targets: tuple[Target, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Applied:
+    """An object that some revision applied."""
+
+    target: Target
+    goal: str
+    prune: bool
+    uid: str = ""
+    """Set if the Intent created it: a bare Namespace or ServiceAccount has no field to own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    bindings: tuple[Binding, ...] = ()
+    certificate: Certificate | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    run: Run | None = None
+    plan: Plan = field(default_factory=Plan)
+    tasks: dict[str, Progress] = field(default_factory=dict)
+    """A task that is absent has not started."""
+    asks: dict[str, Ask] = field(default_factory=dict)
+    steps: dict[str, Step] = field(default_factory=dict)
+    results: dict[str, Result] = field(default_factory=dict)
+    applied: dict[str, Applied] = field(default_factory=dict)
+
+    def progress(self, task: str) -> Progress:
+        return self.tasks.get(task, NOT_STARTED)
+
+
+def step_key(run: int, task: str) -> str:
+    return f"{run}/{task}"

@@ -1,0 +1,77 @@
+"""Surveys: reading and judging all that a run has still to do, at planning and on any change."""
+
+from dataclasses import replace
+from math import inf
+
+from intentctl.api.status import Problem, Reason
+from intentctl.compiler.certificate import certify
+from intentctl.engine import gate, steps, tasks
+from intentctl.engine.messages import Survey, Surveyed
+from intentctl.engine.transitions import Move, Stage, Status
+from intentctl.engine.turn import WHOLE_RUN, Turn
+
+
+def outdated(turn: Turn) -> bool:
+    return turn.memory.epoch != turn.facts.epoch
+
+
+def start(turn: Turn) -> None:
+    """Issue a survey if the policies or a watched object have changed, or one is due."""
+    memory = turn.memory
+    if not (
+        (outdated(turn) and not memory.hiccup)
+        or turn.due(max(memory.due_at, memory.rested_at))
+        or (memory.changed and turn.due(memory.rested_at))
+    ):
+        return
+    memory.epoch, memory.due_at, memory.changed = turn.facts.epoch, inf, frozenset()
+    wanted = {}
+    for name, task in list(memory.open.items()):
+        ready, result = turn.ready(task), turn.results.get(name)
+        if name in memory.jobs or (
+            name in memory.recheck and turn.progress(name).status is Status.VERIFYING
+        ):
+            continue
+        if ready and task.inputs and tasks.carry_over(turn, task, task.inputs.hash):
+            continue
+        unchanged = result and result.definition and result.definition == task.definition
+        if ready or not (unchanged and turn.run.follows_spec):
+            wanted[name] = ready
+    turn.issue(WHOLE_RUN, Survey(wanted, memory.findings))
+
+
+def surveyed(turn: Turn, event: Surveyed, took: float) -> None:
+    memory, problem = turn.memory, event.problem
+    memory.rested_at = turn.now + 0.05 + 4 * took
+    memory.hiccup = problem if problem and problem.reason is Reason.UNAVAILABLE else None
+    if problem:
+        turn.set_back(longest=5)
+    if memory.hiccup or turn.run.stage not in (Stage.PLANNING, Stage.RUNNING):
+        return
+    for name, finding in event.findings.items():
+        if name in memory.open and name not in memory.jobs:
+            memory.findings[name] = finding
+            memory.recheck.pop(name, None)
+            turn.just_read.add(name)
+    if event.findings:
+        # Reading brings the policies up to date, so it may have moved the epoch by itself.
+        judged = min(finding.epoch for finding in event.findings.values())
+        memory.epoch = None if memory.epoch is None else judged
+    before = turn.run.blocked, dict(turn.asks), turn.run.stage
+    turn.block(problem)
+    if not problem:
+        if turn.run.stage is Stage.PLANNING:
+            issue_certificate(turn, None)
+            certificate = turn.plan.certificate
+            turn.move_run(Move.PLAN, evidence=certificate.dump() if certificate else None)
+            steps.store_ahead(turn)
+        gate.reconsider(turn)
+    if before[:2] != (turn.run.blocked, turn.asks) and before[2] is turn.run.stage:
+        issue_certificate(turn, problem)
+
+
+def issue_certificate(turn: Turn, problem: Problem | None) -> None:
+    previews = {name: finding.preview for name, finding in turn.memory.findings.items()}
+    run = turn.run
+    certificate = certify(run.revision, turn.work, previews, problem, compensates=run.compensates)
+    turn.plan = replace(turn.plan, certificate=certificate)

@@ -1,0 +1,239 @@
+"""One task's way from ready to done: prepare, pass the gate, claim, dispatch, verify."""
+
+from dataclasses import replace
+from math import inf
+
+from intentctl.api import outcomes
+from intentctl.api.base import Json
+from intentctl.api.plan import CertificateStatus
+from intentctl.api.status import Problem, Reason
+from intentctl.compiler.actions import Action, Preview
+from intentctl.compiler.graph import Task
+from intentctl.engine import gate, steps
+from intentctl.engine.messages import (
+    Check,
+    Checked,
+    Dispatch,
+    Finding,
+    Performed,
+    Prepare,
+    Prepared,
+)
+from intentctl.engine.state import Applied, Result
+from intentctl.engine.transitions import Move, Stage, Status
+from intentctl.engine.turn import WHOLE_RUN, Turn, backoff
+from intentctl.engine.work import PRUNED, RESTORED, UNDO_PREFIX, carries
+
+MAX_IN_FLIGHT = 64
+LONGEST_BACKOFF = 15.0
+
+# These pass by themselves or when someone mends the cause, so they do not fail a run.
+_BLOCKING = {Reason.PERMISSION_DENIED, Reason.OWNED_ELSEWHERE, Reason.NOT_FOUND}
+_BLOCKING |= {Reason.NON_GOAL_VIOLATED, Reason.CONSTRAINT_VIOLATED, Reason.INVALID_POLICY}
+
+_ANSWER_IS_PROOF = (outcomes.APPLIED, outcomes.PATCHED, outcomes.COMPUTED, RESTORED)
+
+
+def carry_over(turn: Turn, task: Task, inputs: str) -> bool:
+    if task.id not in turn.results or not carries(turn.state, task, inputs):
+        return False
+    turn.move(task.id, Move.CARRY, ran=any(turn.progress(need).ran for need in task.needs))
+    return True
+
+
+def schedule(turn: Turn, *, may_start: bool) -> None:
+    """Give each open task that has no command in flight its next one."""
+    memory = turn.memory
+    for name, task in list(memory.open.items()):
+        if name in memory.jobs:
+            continue
+        if len(memory.jobs) >= MAX_IN_FLIGHT:
+            return
+        progress, finding = turn.tasks.get(name), memory.findings.get(name)
+        if progress and progress.status is Status.VERIFYING and name in memory.recheck:
+            stopped = turn.run.paused or turn.run.blocked
+            if turn.due(min(memory.recheck[name], inf if stopped else _deadline(turn, task))):
+                memory.recheck[name] = inf
+                turn.issue(name, Check(name, memory.findings[name].preview, reread=True))
+        elif not may_start or not turn.ready(task):
+            continue
+        elif progress and progress.status is Status.AWAITING:
+            if finding and gate.passes(turn, name, finding):
+                turn.issue(name, Prepare(name, finding, confirm=True))
+        elif not progress or turn.due(progress.retry_at):
+            _begin(turn, task, finding)
+
+
+def _begin(turn: Turn, task: Task, finding: Finding | None) -> None:
+    if task.inputs and carry_over(turn, task, task.inputs.hash):
+        return
+    reserved = bool(finding and any(gate.ungranted(turn, task.id, finding)))
+    # The judge is a pure function, so its verdict stands while none of its arguments changes.
+    if (
+        finding
+        and not (reserved or finding.outdated)
+        and finding.epoch == turn.facts.epoch
+        and turn.facts.fresh
+        and (finding.preview.conditional or (finding.ready and task.id in turn.just_read))
+    ):
+        _launch(turn, task, finding)
+    else:
+        turn.issue(task.id, Prepare(task.id, finding, confirm=reserved))
+
+
+def prepared(turn: Turn, event: Prepared, *, may_start: bool) -> None:
+    task, finding = turn.work.tasks[event.task], event.finding
+    if isinstance(finding, Problem):
+        _setback(turn, task, finding)
+        return
+    turn.memory.findings[task.id] = finding
+    if not may_start or finding.epoch != turn.facts.epoch:
+        return  # it is prepared again when the run goes on
+    if not any(gate.ungranted(turn, task.id, finding)) or (
+        event.confirmed and gate.passes(turn, task.id, finding)
+    ):
+        _launch(turn, task, finding)
+    else:
+        gate.hold(turn, task.id, finding)
+
+
+def _launch(turn: Turn, task: Task, finding: Finding) -> None:
+    preview, progress = finding.preview, turn.progress(task.id)
+    assert not preview.provisional
+    if carry_over(turn, task, preview.inputs):
+        return
+    valid_until = gate.consume(turn, task.id, finding)
+    if progress.status is not Status.RUNNING:
+        turn.move(task.id, Move.START, since=progress.since or turn.now, ran=True)
+    if turn.run.follows_spec:
+        turn.results.pop(task.id, None)
+        if task.outcome == outcomes.APPLIED:
+            for target in preview.targets:
+                uid = known.uid if (known := turn.applied.get(target.key)) else ""
+                turn.applied[target.key] = Applied(target, task.id, preview.prune, uid)
+    if writes := tuple(action for action in preview.actions if action.verb != "get"):
+        steps.claim(turn, task, writes, finding)
+        turn.issue(
+            task.id, Dispatch(task.id, writes, turn.memory.barrier, finding.epoch, valid_until)
+        )
+    else:
+        _verify(turn, task, preview)
+
+
+def performed(turn: Turn, event: Performed) -> None:
+    task, finding = turn.work.tasks[event.task], turn.memory.findings[event.task]
+    steps.settle(turn, task, event)
+    preview = replace(finding.preview, seen=finding.preview.seen | event.objects)
+    turn.memory.findings[task.id] = replace(finding, preview=preview, outdated=True)
+    for undo in event.done:
+        if undo.verb == "create" and (known := turn.applied.get(undo.target.key)):
+            turn.applied[undo.target.key] = replace(known, uid=undo.uid)
+    done = {undo.action for undo in event.done}
+    if sent := [action for action in preview.actions if action.id in done]:
+        turn.update(task.id, written=(*turn.progress(task.id).written, *event.objects))
+        evidence = [_evidence(action, event.objects[action.target.key]) for action in sent]
+        turn.note("Performed", task=task.id, evidence={"actions": evidence})
+    if event.problem:
+        _setback(turn, task, event.problem)
+    elif event.conflicted:
+        _conflict(turn, task)
+    elif len(done) == len(preview.actions):
+        _verify(turn, task, preview)
+
+
+def _evidence(action: Action, result: Json) -> list[str]:
+    meta = result["metadata"]
+    return [str(action), action.id, meta.get("uid", ""), meta.get("resourceVersion", "")]
+
+
+def _conflict(turn: Turn, task: Task) -> None:
+    """The world moved between the read and the write. Judge again, at first without delay."""
+    certificate, stale = turn.plan.certificate, CertificateStatus.STALE_WORLD_STATE
+    if certificate and certificate.status is not stale:
+        turn.plan = replace(turn.plan, certificate=certificate.model_copy(update={"status": stale}))
+    attempts = turn.progress(task.id).attempts + 1
+    turn.update(task.id, attempts=attempts)
+    if attempts % 10 == 0:
+        message = f"goal {task.id}: its objects keep changing between the check and the write"
+        _setback(turn, task, Problem(Reason.UNAVAILABLE, message), longest=0.25)
+
+
+def _verify(turn: Turn, task: Task, preview: Preview) -> None:
+    if task.outcome in _ANSWER_IS_PROOF and not (task.success or task.wait):
+        _finish(turn, task, preview, preview.outputs(preview.seen))
+    elif turn.run.stage is Stage.RUNNING:
+        turn.memory.recheck[task.id] = inf
+        turn.issue(task.id, Check(task.id, preview, reread=False))
+
+
+def checked(turn: Turn, event: Checked, took: float) -> None:
+    task, problem = turn.work.tasks[event.task], event.problem
+    progress = turn.progress(task.id)
+    if event.outputs is not None:
+        _finish(turn, task, turn.memory.findings[task.id].preview, event.outputs)
+    elif problem and problem.reason not in (Reason.UNAVAILABLE, Reason.PERMISSION_DENIED):
+        _break(turn, task, problem)
+    elif _late(turn, task):
+        waited = problem.message if problem else f"goal {task.id}: {event.waiting}"
+        _break(turn, task, Problem(Reason.VERIFICATION_FAILED, f"{waited}{_after(task)}"))
+    else:
+        note = problem.message if problem else event.waiting
+        if progress.status is not Status.VERIFYING:
+            turn.move(task.id, Move.WAIT, note)
+        elif progress.note != note:
+            turn.update(task.id, note=note[:1000])
+        # A change that came during the check is not lost; a busy object is not followed closely.
+        if problem or turn.memory.recheck[task.id] < inf:
+            turn.memory.recheck[task.id] = turn.now + (1 if problem else 0.05 + 4 * took)
+
+
+def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
+    checks = [check.source for check in task.success] + (["ready"] if task.wait else [])
+    turn.move(task.id, Move.FINISH, evidence={"verified": checks} if checks else None)
+    if task.outcome == RESTORED:
+        steps.reverted(turn, task.id.removeprefix(UNDO_PREFIX), preview.left)
+    elif task.outcome == PRUNED:
+        for key in (preview.values or {})["gone"]:
+            turn.applied.pop(key, None)
+        if outputs["dropped"]:
+            turn.note("Dropped", ", ".join(outputs["dropped"][:20]))
+    if turn.run.follows_spec:
+        targets = () if task.outcome == PRUNED else preview.targets
+        turn.results[task.id] = Result(task.definition, preview.inputs, outputs, targets)
+
+
+def _deadline(turn: Turn, task: Task) -> float:
+    return (turn.progress(task.id).since or turn.now) + task.timeout
+
+
+def _late(turn: Turn, task: Task) -> bool:
+    return not (turn.run.paused or turn.run.blocked) and turn.now >= _deadline(turn, task)
+
+
+def _after(task: Task) -> str:
+    return f", after the goal's timeout of {task.timeout:g}s"
+
+
+def _break(turn: Turn, task: Task, problem: Problem) -> None:
+    turn.move(task.id, Move.BREAK, problem.message)
+    turn.fail(problem)
+
+
+def _setback(turn: Turn, task: Task, problem: Problem, longest: float = LONGEST_BACKOFF) -> None:
+    progress = turn.progress(task.id)
+    if finding := turn.memory.findings.get(task.id):
+        turn.memory.findings[task.id] = replace(finding, outdated=True)
+    if turn.run.stage is not Stage.RUNNING:
+        return
+    if problem.reason in _BLOCKING:
+        turn.block(problem)
+        if WHOLE_RUN not in turn.memory.jobs:
+            turn.set_back(longest=5)
+    elif problem.reason is not Reason.UNAVAILABLE:
+        _break(turn, task, problem)
+    elif _late(turn, task):
+        _break(turn, task, Problem(Reason.DEADLINE_EXCEEDED, problem.message + _after(task)))
+    else:
+        retry_at = min(turn.now + backoff(progress.attempts, longest), _deadline(turn, task))
+        turn.update(task.id, attempts=progress.attempts + 1, since=progress.since or turn.now)
+        turn.move(task.id, Move.BACK_OFF, problem.message, retry_at=retry_at)
