@@ -1,0 +1,235 @@
+"""Requests to the API server, as plain JSON.
+
+The kubernetes client loads the credentials and builds the TLS session. Requests then go straight
+to that session, because the client's own request path costs more than the server's answer.
+"""
+
+import asyncio
+import os
+import time
+from collections.abc import AsyncIterator, Iterable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import urlencode
+
+import aiohttp
+import orjson
+import yaml
+from kubernetes.aio import config
+from kubernetes.aio.client import Configuration
+from kubernetes.aio.client.rest import RESTClientObject
+from yarl import URL
+
+from intentctl.api.base import Json
+
+JSON = "application/json"
+APPLY = "application/apply-patch+yaml"
+MERGE = "application/merge-patch+json"
+JSON_PATCH = "application/json-patch+json"
+METADATA = f"{JSON};as=PartialObjectMetadata;g=meta.k8s.io;v=v1,{JSON}"
+METADATA_LIST = f"{JSON};as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,{JSON}"
+
+WATCH_SECONDS = 240
+_RELOAD_SECONDS = 300
+_TIMEOUT = aiohttp.ClientTimeout(total=35)
+_WATCH_TIMEOUT = aiohttp.ClientTimeout(total=WATCH_SECONDS + 10, sock_connect=10, sock_read=75)
+_NETWORK = (aiohttp.ClientError, TimeoutError, OSError)
+_ACCOUNT_NAMESPACE = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
+
+
+class ConfigError(Exception):
+    """There is no usable kubeconfig."""
+
+
+class ApiError(Exception):
+    """The server's refusal. Status 0 means that no answer came, so a write may have happened."""
+
+    def __init__(self, status: int, body: Json) -> None:
+        super().__init__(body.get("message") or f"HTTP {status}")
+        self.status = status
+        self.reason: str = body.get("reason", "")
+        self.details: Json = body.get("details") or {}
+        self.causes: list[Json] = self.details.get("causes") or []
+
+    @property
+    def passing(self) -> bool:
+        """Whether the same request may succeed later with nothing mended."""
+        return self.status in (0, 401, 408, 429) or self.status >= 500
+
+
+class Credentials:
+    """A kubeconfig's, or the pod's. Tokens are read again as they rotate."""
+
+    def __init__(self, kubeconfig: str | None, context: str | None) -> None:
+        self._kubeconfig = kubeconfig or os.environ.get("KUBECONFIG")
+        self._context = context
+        self.settings = Configuration()
+        self.namespace = "default"
+        self.identity: tuple[str, tuple[str, ...]] = "", ()
+        """Whom the kubeconfig itself says to impersonate."""
+        self._loaded_at = 0.0
+
+    async def load(self) -> None:
+        self._loaded_at = time.monotonic()
+        path = self._kubeconfig or os.path.expanduser("~/.kube/config")  # noqa: ASYNC240
+        in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not self._kubeconfig
+        try:
+            if in_pod and not os.path.exists(path):  # noqa: ASYNC240
+                config.load_incluster_config(self.settings)
+                self.namespace = await asyncio.to_thread(_read, _ACCOUNT_NAMESPACE)
+            else:
+                loader = await config.load_kube_config(
+                    path, self._context, self.settings, persist_config=False
+                )
+                self.namespace = loader.current_context["context"].get("namespace") or "default"
+                user = loader._user.value if loader._user else {}
+                self.identity = user.get("as", ""), tuple(user.get("as-groups") or ())
+        except (config.ConfigException, yaml.YAMLError, OSError, TypeError) as error:
+            raise ConfigError(f"cannot use the kubeconfig {path}: {error}") from None
+
+    def expire(self) -> None:
+        self._loaded_at = min(self._loaded_at, time.monotonic() - _RELOAD_SECONDS + 1)
+
+    async def header(self) -> str | None:
+        if time.monotonic() > self._loaded_at + _RELOAD_SECONDS:
+            await self.load()
+        token: str | None = await self.settings.get_api_key_with_prefix("BearerToken")
+        return token
+
+
+def _read(path: str) -> str:
+    with open(path) as file:
+        return file.read().strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    credentials: Credentials
+    session: aiohttp.ClientSession
+    impersonation: tuple[tuple[str, str], ...] = ()
+    turn: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
+    """Entered around each request, so that a caller can share out the connections."""
+
+    def acting_as(self, user: str, groups: Iterable[str] = ()) -> "Connection":
+        headers = [("Impersonate-User", user), *(("Impersonate-Group", g) for g in groups)]
+        return replace(self, impersonation=tuple(headers))
+
+    async def _open(
+        self, method: str, path: str, query: Json, headers: list[tuple[str, str]], **options: Any
+    ) -> aiohttp.ClientResponse:
+        settings = self.credentials.settings
+        if token := await self.credentials.header():
+            headers.append(("Authorization", token))
+        url = settings.host.rstrip("/") + path + (f"?{urlencode(query)}" if query else "")
+        return await self.session.request(
+            method,
+            URL(url, encoded=True),
+            headers=[*headers, *self.impersonation],
+            server_hostname=settings.tls_server_name,
+            proxy=settings.proxy,
+            allow_redirects=False,
+            **options,
+        )
+
+    def _refusal(self, status: int, content: bytes) -> ApiError:
+        if status == 401:
+            self.credentials.expire()
+        try:
+            body = orjson.loads(content)
+        except orjson.JSONDecodeError:
+            body = None
+        text = content[:300].decode(errors="replace").strip()
+        return ApiError(status, body if isinstance(body, dict) else {"message": text})
+
+    async def raw(
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        *,
+        kind: str = JSON,
+        accept: str = JSON,
+        **query: Any,
+    ) -> bytes:
+        data = None if body is None else orjson.dumps(body)
+        headers = [("Accept", accept), ("Content-Type", kind)]
+        try:
+            async with self.turn:
+                reply = await self._open(method, path, query, headers, data=data, timeout=_TIMEOUT)
+                content = await reply.read()
+        except _NETWORK as error:
+            raise _unreachable(error) from None
+        if reply.status >= 300:
+            raise self._refusal(reply.status, content)
+        return content
+
+    async def call(self, method: str, path: str, body: Any = None, **options: Any) -> Json:
+        answer: Json = orjson.loads(await self.raw(method, path, body, **options))
+        return answer
+
+    async def find(self, path: str, **options: Any) -> Json | None:
+        try:
+            return await self.call("GET", path, **options)
+        except ApiError as error:
+            if error.status == 404:
+                return None
+            raise
+
+    async def pages(self, path: str, limit: int = 500, **options: Any) -> AsyncIterator[Json]:
+        page = await self.call("GET", path, limit=limit, **options)
+        yield page
+        while token := page["metadata"].get("continue"):
+            page = await self.call("GET", path, limit=limit, **options, **{"continue": token})
+            yield page
+
+    async def items(self, path: str, **options: Any) -> list[Json]:
+        return [item async for page in self.pages(path, **options) for item in page["items"] or ()]
+
+    async def watch(
+        self, path: str, version: str, accept: str = JSON, **query: Any
+    ) -> AsyncIterator[tuple[str, Json]]:
+        """Events after `version`, bookmarks included, until the server ends the stream."""
+        query |= {"watch": 1, "resourceVersion": version, "allowWatchBookmarks": "true"}
+        query["timeoutSeconds"] = WATCH_SECONDS
+        try:
+            headers = [("Accept", accept)]
+            async with await self._open(
+                "GET", path, query, headers, timeout=_WATCH_TIMEOUT
+            ) as reply:
+                if reply.status >= 300:
+                    raise self._refusal(reply.status, await reply.read())
+                async for line in reply.content:
+                    event = orjson.loads(line)
+                    if event["type"] == "ERROR":
+                        raise ApiError(event["object"].get("code", 500), event["object"])
+                    yield event["type"], event["object"]
+        except (*_NETWORK, orjson.JSONDecodeError) as error:
+            raise _unreachable(error) from None
+
+
+def _unreachable(error: Exception) -> ApiError:
+    return ApiError(0, {"message": f"no answer from the API server: {error or 'timed out'}"})
+
+
+def new_session(credentials: Credentials, **options: Any) -> aiohttp.ClientSession:
+    tls = RESTClientObject(credentials.settings).ssl_context
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(ssl=tls, limit=0, keepalive_timeout=80),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        headers={"User-Agent": "intentctl", "Accept-Encoding": "identity"},
+        read_bufsize=4 << 20,
+        **options,
+    )
+
+
+@asynccontextmanager
+async def connect(
+    kubeconfig: str | None = None, context: str | None = None
+) -> AsyncIterator[Connection]:
+    credentials = Credentials(kubeconfig, context)
+    await credentials.load()
+    async with new_session(credentials) as session:
+        connection = Connection(credentials, session)
+        user, groups = credentials.identity
+        yield connection.acting_as(user, groups) if user else connection
