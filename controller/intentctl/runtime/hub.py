@@ -1,0 +1,76 @@
+"""What all Intents in one controller share."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from intentctl.api import names
+from intentctl.api.base import Json
+from intentctl.api.status import Problem, Reason
+from intentctl.cluster.connection import METADATA, Connection
+from intentctl.cluster.discovery import Discovery
+from intentctl.cluster.sharing import Shared, Turns
+from intentctl.runtime.admission import Admission
+from intentctl.runtime.ballots import Ballots, Key
+from intentctl.runtime.policies import Policies
+from intentctl.runtime.sandbox import Workers
+from intentctl.runtime.watches import Watches
+
+_REQUESTS = 32
+_CHORES = 4
+_QUIET = 0.02
+
+_NO_DEFAULT = Problem(
+    Reason.INVALID_POLICY,
+    f"nothing starts without IntentPolicy {names.DEFAULT_POLICY}; helm upgrade restores it",
+)
+
+
+class Hub:
+    def __init__(
+        self, connection: Connection, namespace: str, wake: Callable[[Key | None], None]
+    ) -> None:
+        """`wake` is called with the Intent whose facts have changed, or None for all."""
+        self.connection = connection
+        self._turns, self._chores = Turns(_REQUESTS), Turns(_CHORES)
+        self.discovery = Discovery(connection)
+        self.policies = Policies(connection, lambda: wake(None))
+        self.admission = Admission(connection, namespace, lambda: wake(None))
+        self.ballots = Ballots(connection, wake)
+        self.watches = Watches(connection)
+        self.workers = Workers()
+        self.account: Shared[Key, Json | None] = Shared(self._read_account)
+        self.stopping = False
+        self._lulled = 0
+
+    @property
+    def obstacle(self) -> Problem | None:
+        missing = names.DEFAULT_POLICY not in self.policies.rules
+        return self.admission.obstacle or (_NO_DEFAULT if missing else None)
+
+    def foreground(self, namespace: str) -> Connection:
+        """For requests that a run waits for. Namespaces take turns."""
+        return replace(self.connection, turn=self._turns.of(namespace))
+
+    def background(self, namespace: str) -> Connection:
+        return replace(self.connection, turn=self._chores.of(namespace))
+
+    async def lull(self, patience: float) -> None:
+        """Wait until no run is making requests, or until patience ends. It grows with the number
+        of waiters, so that what is put off takes a bounded share of a busy controller."""
+        began = time.monotonic()
+        self._lulled += 1
+        try:
+            while not self.stopping:
+                await asyncio.sleep(_QUIET * (1 + self._lulled / 50))
+                now = time.monotonic()
+                overdue = now > began + patience + self._lulled * _QUIET
+                if overdue or now > self._turns.used_at + _QUIET:
+                    return
+        finally:
+            self._lulled -= 1
+
+    async def _read_account(self, key: Key) -> Json | None:
+        path = f"/api/v1/namespaces/{key[0]}/serviceaccounts/{key[1]}"
+        return await self.connection.find(path, accept=METADATA)

@@ -1,0 +1,247 @@
+"""Carries out the engine's commands for one Intent. Each gives exactly one event."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+import structlog
+
+from intentctl.api import names
+from intentctl.api.status import Problem, ProblemError, Reason
+from intentctl.cluster.connection import ApiError
+from intentctl.cluster.sharing import Shared, together
+from intentctl.compiler.actions import Need
+from intentctl.compiler.ownership import manager_name
+from intentctl.engine import messages as m
+from intentctl.engine.turn import Machine
+from intentctl.engine.wish import Wish
+from intentctl.engine.work import kept
+from intentctl.executors.world import World, problem
+from intentctl.runtime import effects
+from intentctl.runtime.ballots import Key
+from intentctl.runtime.drift import Drift
+from intentctl.runtime.hub import Hub
+from intentctl.runtime.inspector import Inspector
+from intentctl.runtime.rights import MissingRightsError, Rights, started
+from intentctl.runtime.sandbox import Sandbox
+
+FRESH_FOR = 1.0
+_TASKS_AT_ONCE = 64
+
+# Of several problems, report one that no amount of waiting or granting will mend.
+_SEVERITY = {Reason.UNAVAILABLE: 3, Reason.PERMISSION_DENIED: 1, Reason.NOT_FOUND: 2}
+
+
+class Jobs:
+    def __init__(
+        self,
+        hub: Hub,
+        key: Key,
+        reread_intent: Callable[[], Awaitable[None]],
+        durable: Callable[[int], Awaitable[None]],
+        halted: Callable[[], bool],
+    ) -> None:
+        self._hub, self._key, self._namespace = hub, key, key[0]
+        self._durable, self._halted = durable, halted
+        self._reread_intent: Shared[None, None] = Shared(lambda _: reread_intent())
+        self._connection = hub.foreground(self._namespace)
+        self.sandbox = Sandbox(hub.workers, self._namespace)
+        self.intent_seen_at = 0.0
+        self._read_at = 0.0
+        self._reading: asyncio.Task[None] | None = None
+        self._namespaces: dict[str, asyncio.Task[None]] = {}
+        self._rights: Rights | None = None
+        self._drift: tuple[int, Drift] | None = None
+
+    @property
+    def fresh(self) -> bool:
+        return time.monotonic() < self._read_at + FRESH_FOR
+
+    async def run(self, job: m.Job, wish: Wish, machine: Machine) -> m.Event:
+        try:
+            return await self._run(job, wish, machine)
+        except ProblemError as error:
+            found = error.problem
+        except ApiError as error:
+            found = problem(error, "reading the cluster").problem
+        except Exception as error:
+            structlog.get_logger().exception("job failed", job=type(job).__name__)
+            message = f"the controller failed with {type(error).__name__}; see its log"
+            found = Problem(Reason.INTERNAL_ERROR, message)
+        return _failed(job, found)
+
+    async def _run(self, job: m.Job, wish: Wish, machine: Machine) -> m.Event:
+        state, work, account = machine.state, machine.memory.work, wish.contract.account
+        assert work
+        match job:
+            case m.Survey():
+                self._refresh(wish, machine, afresh=True)
+                return await self._survey(job, self._inspector(wish, machine))
+            case m.Prepare():
+                if job.confirm or not self.fresh:
+                    self._refresh(wish, machine, afresh=not self.fresh, confirm=job.confirm)
+                inspector = replace(self._inspector(wish, machine), final=True)
+                finding = await inspector.inspect(
+                    work.tasks[job.task], ready=True, earlier=job.earlier
+                )
+                return m.Prepared(job.task, finding, job.confirm)
+            case m.Dispatch():
+                return await self._dispatch(job, wish, machine)
+            case m.Check():
+                world, task = self._world(account), work.tasks[job.task]
+                return await effects.check(
+                    world, self.sandbox, state, task, job.preview, reread=job.reread
+                )
+            case m.Revert():
+                account = state.steps[job.step].account
+                await together([self._durable(job.barrier), self._require_account(account)])
+                return await effects.revert(self._world(account), state, job.step)
+            case m.Audit():
+                return await self._audit(job, wish, machine)
+
+    def _world(self, account: str) -> World:
+        connection = self._connection.acting_as(names.account_user(self._namespace, account))
+        return World(connection, self._hub.discovery, manager_name(*self._key))
+
+    def _inspector(self, wish: Wish, machine: Machine) -> Inspector:
+        assert machine.memory.work and self._rights and self._reading
+        reading, world = self._reading, self._world(wish.contract.account)
+
+        async def current(namespaces: set[str]) -> None:
+            # One that did not exist may have been created since, by this very run.
+            known = self._hub.policies.labels
+            reads = [self._read_namespace(name, again=name not in known) for name in namespaces]
+            for read in (reading, *reads):
+                await asyncio.shield(read)
+
+        facts = self._hub.policies, self._rights, self.sandbox, current
+        return Inspector(wish, machine.memory.work, machine.state, world, *facts)
+
+    def _read_namespace(self, name: str, *, again: bool = False) -> asyncio.Task[None]:
+        read = self._namespaces.get(name)
+        if not read or (read.done() and (again or read.exception())):
+            read = self._namespaces[name] = started(self._hub.policies.read_namespace(name))
+        return read
+
+    def _refresh(
+        self, wish: Wish, machine: Machine, *, afresh: bool, confirm: bool = False
+    ) -> None:
+        """Start reading, from the API server, all that a verdict rests on besides the action."""
+        self._read_at, self._namespaces = time.monotonic(), {}
+        if afresh and not (confirm and self._rights):
+            self._rights = Rights(self._world(wish.contract.account).connection)
+            self._rights.prefetch(self._namespace)
+        reads: list[Awaitable[None]] = [
+            self._require_account(wish.contract.account),
+            self._hub.policies.read(),
+            self._read_namespace(self._namespace),
+        ]
+        if confirm or self._read_at > self.intent_seen_at + FRESH_FOR:
+            reads.append(self._reread_intent(None))
+        if confirm:
+            digests = [ask.digest for ask in machine.state.asks.values()]
+            reads.append(self._hub.ballots.confirm(self._key, digests))
+
+        async def read_all() -> None:
+            try:
+                await together(reads)
+            except BaseException:
+                self._read_at = 0
+                raise
+
+        self._reading = started(read_all())
+
+    async def _require_account(self, account: str) -> None:
+        """Impersonating a deleted account works for as long as its bindings remain."""
+        if not await self._hub.account((self._namespace, account)):
+            fix = f"kubectl create serviceaccount {account} -n {self._namespace}"
+            message = f"service account {account} does not exist; create it with: {fix}"
+            raise ProblemError(Reason.PERMISSION_DENIED, message)
+
+    async def _survey(self, job: m.Survey, inspector: Inspector) -> m.Surveyed:
+        findings: dict[str, m.Finding] = {}
+        errors: dict[str, ProblemError] = {}
+        queue = iter(job.tasks.items())
+
+        async def work() -> None:
+            for name, ready in queue:
+                earlier = job.earlier.get(name)
+                try:
+                    findings[name] = await inspector.inspect(
+                        inspector.work.tasks[name],
+                        ready=ready,
+                        earlier=earlier and replace(earlier, outdated=True),
+                    )
+                except ProblemError as error:
+                    errors[name] = error
+
+        await together(work() for _ in range(min(len(job.tasks), _TASKS_AT_ONCE)))
+        await inspector.current(set())
+        ordered = {name: findings[name] for name in job.tasks if name in findings}
+        faults = [errors[name] for name in job.tasks if name in errors]
+        worst = min(faults, key=lambda e: _SEVERITY.get(e.problem.reason, 0), default=None)
+        if isinstance(worst, MissingRightsError):
+            lacking = (e.missing.items() for e in faults if isinstance(e, MissingRightsError))
+            missing = {goal: needs for items in lacking for goal, needs in items}
+            worst = MissingRightsError(inspector.wish.contract.account, missing)
+        return m.Surveyed(ordered, worst.problem if worst else None)
+
+    async def _dispatch(self, job: m.Dispatch, wish: Wish, machine: Machine) -> m.Performed:
+        assert machine.memory.work
+        await self._durable(job.barrier)
+        policies, account = self._hub.policies, wish.contract.account
+
+        def allowed() -> bool:
+            return (
+                policies.epoch == job.epoch and time.time() < job.valid_until and not self._halted()
+            )
+
+        world, task = self._world(account), machine.memory.work.tasks[job.task]
+        performed, forbidden = await effects.perform(world, task, job.actions, allowed)
+        try:
+            for undo in performed.done:
+                if undo.target.kind == "Namespace":  # its labels decide which policies apply
+                    await policies.read_namespace(undo.target.name)
+            needs = [need for action in forbidden for need in action.needs(undone=False)]
+            if needs and (missing := await Rights(world.connection).missing(needs)):
+                lost = MissingRightsError(account, {task.id: missing})
+                return replace(performed, problem=lost.problem)
+        except ApiError:
+            self._read_at = 0
+        return performed
+
+    async def _audit(self, job: m.Audit, wish: Wish, machine: Machine) -> m.Audited:
+        state, account = machine.state, wish.contract.account
+        assert state.run
+        if not self._drift or self._drift[0] != state.run.number:
+            held = await self.sandbox(kept, wish.contract.graph, self._namespace, state.results)
+            self._drift = state.run.number, Drift(held)
+        world, drift = self._world(account), self._drift[1]
+        try:
+            return await drift.audit(world, job.keys)
+        except ApiError as error:
+            if error.status == 403:
+                await self._require_account(account)
+                targets = ((item.task, item.target) for item in drift.kept.values())
+                for task, t in targets:
+                    read = Need("get", t.group, t.resource, t.namespace, t.name)
+                    if await Rights(world.connection).missing([read]):
+                        raise MissingRightsError(account, {task: [read]}) from None
+            raise
+
+
+def _failed(job: m.Job, found: Problem) -> m.Event:
+    match job:
+        case m.Survey():
+            return m.Surveyed({}, found)
+        case m.Prepare():
+            return m.Prepared(job.task, found)
+        case m.Dispatch():
+            return m.Performed(job.task, doubtful=tuple(a.id for a in job.actions), problem=found)
+        case m.Check():
+            return m.Checked(job.task, problem=found)
+        case m.Revert():
+            return m.Reverted(job.step, problem=found)
+        case m.Audit():
+            return m.Audited(problem=found)

@@ -1,0 +1,57 @@
+"""The current policies and namespace labels. Watches only say when to read them again, so an old
+event can never put back an old policy."""
+
+from collections.abc import Callable
+
+from intentctl.api import names
+from intentctl.api.base import Json
+from intentctl.cluster.connection import METADATA, Connection
+from intentctl.cluster.sharing import Shared
+from intentctl.governance.rules import Rules, policy_rules
+
+
+class Policies:
+    def __init__(self, connection: Connection, changed: Callable[[], None] = lambda: None) -> None:
+        self._connection, self._changed = connection, changed
+        self._versions: dict[str, tuple[str, int]] = {}
+        self._list: Shared[None, None] = Shared(self._read_policies)
+        self.read_namespace: Shared[str, None] = Shared(self._read_namespace)
+        self.rules: dict[str, Rules] = {}
+        self.labels: dict[str, Json] = {}
+        """Of the namespaces that have been asked about and exist."""
+        self.epoch = 0
+
+    async def read(self) -> None:
+        await self._list(None)
+
+    def _advance(self) -> None:
+        self.epoch += 1
+        self._changed()
+
+    async def _read_policies(self, _: None) -> None:
+        listed = {
+            p["metadata"]["name"]: p
+            for p in await self._connection.items(names.path("intentpolicies"))
+        }
+        versions = {
+            n: (p["metadata"]["uid"], p["metadata"]["generation"]) for n, p in listed.items()
+        }
+        if versions != self._versions:
+            self.rules = {
+                name: self.rules[name]
+                if self._versions.get(name) == versions[name]
+                else policy_rules(name, policy.get("spec"))
+                for name, policy in listed.items()
+            }
+            self._versions = versions
+            self._advance()
+
+    async def _read_namespace(self, name: str) -> None:
+        found = await self._connection.find(f"/api/v1/namespaces/{name}", accept=METADATA)
+        if not found:
+            self.labels.pop(name, None)
+            return
+        labels = found["metadata"].get("labels", {})
+        known, self.labels[name] = self.labels.get(name, labels), labels
+        if known != labels:
+            self._advance()

@@ -1,0 +1,194 @@
+"""Writes what the engine has decided: the plan first, then the status, then all else.
+
+A write that a run or a person waits for goes at once. Progress, the TaskGraph, Events and the
+sealing of the ledger wait for a lull. Writes of one kind merge while one is in flight.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+import structlog
+
+from intentctl.api.base import Json
+from intentctl.cluster.connection import JSON_PATCH, METADATA, ApiError
+from intentctl.engine import report
+from intentctl.engine.messages import Facts
+from intentctl.engine.transitions import ENDED
+from intentctl.engine.turn import Machine, backoff
+from intentctl.engine.wish import Wish
+from intentctl.governance.ledger import Entry
+from intentctl.runtime import records
+from intentctl.runtime.announce import announce
+from intentctl.runtime.hub import Hub
+from intentctl.runtime.store import Store, namespace_is_going
+
+_PROGRESS_AFTER = 0.1
+_PROGRESS_PATIENCE = 1.0
+_CHORE_PATIENCE = 3.0
+_MOST_EVENTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    wish: Wish
+    machine: Machine
+    facts: Facts
+
+
+class Merged:
+    """Runs a job whenever asked, one at a time, until it succeeds. Asks meanwhile become one."""
+
+    def __init__(
+        self, tasks: asyncio.TaskGroup, job: Callable[[], Awaitable[None]], idle: Callable[[], None]
+    ) -> None:
+        self._tasks, self._job, self._idle = tasks, job, idle
+        self._asked = self.busy = False
+
+    def __call__(self) -> None:
+        self._asked = True
+        if not self.busy:
+            self.busy = True
+            self._tasks.create_task(self._run())
+
+    async def _run(self) -> None:
+        failures = 0
+        while self._asked:
+            self._asked = False
+            try:
+                await self._job()
+            except ApiError as error:
+                self._asked, failures = True, failures + 1
+                if not namespace_is_going(error):  # in which case the Intent is about to go too
+                    structlog.get_logger().warning("write failed", error=str(error))
+                await asyncio.sleep(backoff(failures, longest=5))
+        self.busy = False
+        self._idle()
+
+
+class Publisher:
+    def __init__(
+        self,
+        hub: Hub,
+        store: Store,
+        status: Json,
+        tasks: asyncio.TaskGroup,
+        wake: Callable[[], None],
+        rested: Callable[[], None],
+    ) -> None:
+        self._hub, self._store, self._owner, self._wake = hub, store, store.owner, wake
+        self._foreground = hub.foreground(self._owner.namespace)
+        self._background = hub.background(self._owner.namespace)
+        self.status = status
+        self._latest: Snapshot | None = None
+        self._committed: Snapshot | None = None
+        self._shown: Snapshot | None = None
+        self._barrier = 0
+        self._progress = asyncio.Condition()
+        self._overdue = False
+        self._graph: str | None = None
+        self._uncommitted: list[Entry] = []
+        self._events: dict[str, Json] = {}
+        jobs = self._write_plan, self._write_status, self._show_progress, self._do_chores
+        self._writers = [Merged(tasks, job, rested) for job in jobs]
+        self._commit, self._show, self._show_later, self._chores = self._writers
+
+    @property
+    def idle(self) -> bool:
+        return not any(writer.busy for writer in self._writers)
+
+    @property
+    def flushed(self) -> bool:
+        return not self._commit.busy
+
+    def offer(self, snapshot: Snapshot, entries: list[Entry]) -> None:
+        for entry in entries:
+            self._store.append(entry)
+        self._uncommitted += entries
+        self._latest = snapshot
+        needed = snapshot.machine.memory.barrier > self._barrier or self._store.congested
+        if needed or report.at_rest(snapshot.wish, snapshot.machine, snapshot.facts):
+            self._commit()
+        else:
+            self._show_later()
+
+    async def durable(self, barrier: int) -> None:
+        if self._barrier < barrier:
+            async with self._progress:
+                await self._progress.wait_for(lambda: self._barrier >= barrier)
+
+    async def _show_progress(self) -> None:
+        await asyncio.sleep(_PROGRESS_AFTER)
+        if self._shown is not self._latest:
+            await self._hub.lull(_PROGRESS_PATIENCE)
+        if self._shown is not self._latest:
+            self._overdue = True
+            self._commit()
+
+    async def _write_plan(self) -> None:
+        snapshot, entries, congested = self._latest, len(self._uncommitted), self._store.congested
+        assert snapshot
+        await self._store.commit(snapshot.machine.state)
+        self._committed, self._barrier = snapshot, snapshot.machine.memory.barrier
+        async with self._progress:
+            self._progress.notify_all()
+        if self._overdue or report.at_rest(snapshot.wish, snapshot.machine, snapshot.facts):
+            self._overdue, self._shown = False, snapshot
+            self._show()
+        else:
+            self._show_later()
+        for entry in self._uncommitted[:entries]:
+            if (event := announce(self._owner, entry)) and len(self._events) < _MOST_EVENTS:
+                self._events[event["message"]] = event
+        del self._uncommitted[:entries]
+        if self._store.bulky:
+            await self._store.seal(self._foreground)
+        if congested:
+            self._wake()
+
+    async def _write_status(self) -> None:
+        snapshot = self._committed
+        assert snapshot
+        status = report.status_of(
+            snapshot.wish, snapshot.machine, snapshot.facts, self.status
+        ).dump()
+        if status != self.status:
+            patch = [
+                {"op": "test", "path": "/metadata/uid", "value": self._owner.uid},
+                {"op": "add", "path": "/status", "value": status},
+            ]
+            path = f"{self._owner.path('intents')}/status"
+            await self._foreground.raw("PATCH", path, patch, kind=JSON_PATCH, accept=METADATA)
+            self.status = status
+        run = snapshot.machine.state.run
+        unsealed = run and run.stage in ENDED and self._store.unsealed
+        if self._events or unsealed or (run and self._graph != snapshot.wish.contract.revision):
+            self._chores()
+
+    async def _do_chores(self) -> None:
+        await self._hub.lull(_CHORE_PATIENCE)
+        assert self._committed
+        contract, run = self._committed.wish.contract, self._committed.machine.state.run
+        if run and self._graph != contract.revision == run.revision:
+            await self._write_graph(contract.published.dump() if contract.published else None)
+            self._graph = contract.revision
+        if run and run.stage in ENDED:
+            await self._store.seal(self._background)
+        while self._events:
+            event = self._events.pop(next(iter(self._events)))
+            await self._background.raw(
+                "POST", f"/api/v1/namespaces/{self._owner.namespace}/events", event
+            )
+
+    async def _write_graph(self, spec: Json | None) -> None:
+        path = self._owner.path("taskgraphs")
+        if spec is None:
+            await records.remove(self._background, path)
+            return
+        graph, found = self._owner.object("TaskGraph", spec), await self._background.find(path)
+        if not found:
+            collection = self._owner.path("taskgraphs", "")
+            await self._background.raw("POST", collection, graph, accept=METADATA)
+        elif found["spec"] != spec:
+            graph["metadata"]["resourceVersion"] = found["metadata"]["resourceVersion"]
+            await self._background.raw("PUT", path, graph, accept=METADATA)

@@ -1,0 +1,231 @@
+"""Drives one Intent: feeds the engine its events and facts, and has its commands carried out."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from math import inf
+
+from intentctl.api import names
+from intentctl.api.base import Json, moment
+from intentctl.api.status import ProblemError
+from intentctl.cluster.connection import METADATA
+from intentctl.compiler.graph import revision
+from intentctl.engine import machine as engine
+from intentctl.engine import runs
+from intentctl.engine.messages import Changed, Event, Facts, Job, Watch
+from intentctl.engine.state import State
+from intentctl.engine.transitions import ENDED
+from intentctl.engine.turn import Machine
+from intentctl.engine.wish import Contract, Wish, annotation, compile_contract, wish_of
+from intentctl.governance.ledger import Entry
+from intentctl.runtime.ballots import Key
+from intentctl.runtime.hub import Hub
+from intentctl.runtime.jobs import Jobs
+from intentctl.runtime.publisher import Publisher, Snapshot
+from intentctl.runtime.records import DamagedError, Owner
+from intentctl.runtime.store import Store
+
+
+def essence(intent: Json) -> tuple[object, ...]:
+    """All of an Intent that the engine reacts to. Its status and labels are not part of it."""
+    meta = intent["metadata"]
+    notes = annotation(intent, names.RETRY), annotation(intent, names.AUTHORS)
+    return meta["uid"], meta["generation"], "deletionTimestamp" in meta, *notes
+
+
+class _Finished(Exception):
+    pass
+
+
+class Runner:
+    def __init__(self, hub: Hub, intent: Json, seen: Callable[[Key, Json | None], None]) -> None:
+        """`seen` takes a fresh read of the Intent, which may be ahead of its watch."""
+        meta = intent["metadata"]
+        self._hub, self._seen = hub, seen
+        self.owner = Owner(meta["namespace"], meta["name"], meta["uid"])
+        self._key = self.owner.namespace, self.owner.name
+        self._store = Store(hub.foreground(self.owner.namespace), self.owner)
+        self._jobs = Jobs(hub, self._key, self._reread, self._durable, self._halted)
+        self._intent, self._pending = intent, True
+        self._written_at: float | None = None
+        self._arrived_at: float | None = None
+        self._wish: Wish | None = None
+        self._machine = Machine()
+        self._events: list[Event] = []
+        self._changed: set[str] = set()
+        self._signal = asyncio.Event()
+        self._stirred = True
+        self._publisher: Publisher | None = None
+        self.stopped = False
+
+    @property
+    def behind(self) -> bool:
+        """Whether it has been given a version of the Intent that it has not acted on."""
+        return self._pending
+
+    def wake(self) -> None:
+        self._stirred = True
+        self._signal.set()
+
+    def update(self, intent: Json, *, live: bool) -> None:
+        """`live` means that a watch has just reported this very write."""
+        if live:
+            self._jobs.intent_seen_at = time.monotonic()
+        if essence(intent) != essence(self._intent) or not self._wish:
+            self._intent, self._pending = intent, True
+            self._arrived_at = time.time() if live else None
+            self.wake()
+
+    def stop(self) -> None:
+        """Start nothing more; what is in flight ends and is recorded."""
+        self.stopped = True
+        self.wake()
+
+    async def run(self, plan: Json | None) -> None:
+        """Returns when the Intent is at rest with nothing to watch, or has been stopped."""
+        entries = await self._load(plan)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                status = self._intent.get("status", {})
+                self._publisher = Publisher(
+                    self._hub, self._store, status, tasks, self.wake, self._signal.set
+                )
+                await self._drive(tasks, self._publisher, entries)
+                raise _Finished
+        except* _Finished:
+            pass
+        finally:
+            self._hub.watches.follow(self._object_changed, "", frozenset())
+
+    async def _load(self, plan: Json | None) -> list[Entry]:
+        status, lost = self._intent.get("status", {}), None
+        try:
+            if plan:
+                await self._store.load(plan)
+            elif status.get("run"):
+                await self._store.continue_ledger()
+                lost = "its plan is missing"
+        except DamagedError as error:
+            lost = str(error)
+        self._machine = Machine(self._store.state)
+        if not lost:
+            return []
+        number = max(status.get("run", 0), plan["spec"]["run"] if plan else 0)
+        wish = wish_of(self._intent, Contract(revision(self._intent["spec"])))
+        run, entry = runs.lost(wish, number, status.get("retry", ""), lost, time.time())
+        self._machine = Machine(State(run))
+        return [entry]
+
+    async def _drive(
+        self, tasks: asyncio.TaskGroup, publisher: Publisher, entries: list[Entry]
+    ) -> None:
+        loop, timer = asyncio.get_running_loop(), None
+        while True:
+            self._signal.clear()
+            while self._pending:
+                await self._compile()
+            if self._stirred:
+                self._stirred = False
+                self._turn(tasks, publisher, entries)
+                entries = []
+                if timer:
+                    timer.cancel()
+                if (wake_at := self._machine.memory.wake_at) < inf:
+                    timer = loop.call_later(max(wake_at - time.time(), 0.001), self.wake)
+            if self._done(publisher):
+                if timer:
+                    timer.cancel()
+                return
+            await self._signal.wait()
+
+    def _done(self, publisher: Publisher) -> bool:
+        memory, run = self._machine.memory, self._machine.state.run
+        if self.stopped:
+            written = publisher.idle if self._hub.stopping else publisher.flushed
+            return not memory.jobs and written
+        assert self._wish
+        ended = run and run.stage in ENDED and not runs.wanted(self._wish, run)
+        quiet = not (memory.jobs or memory.watched or memory.wake_at < inf or self._hub.obstacle)
+        return bool(ended and quiet and publisher.idle)
+
+    async def _compile(self) -> None:
+        intent, arrived_at, old, self._pending = self._intent, self._arrived_at, self._wish, False
+        stored = intent.get("spec") or {}
+        if old and old.contract.revision == revision(stored):
+            contract = old.contract
+        else:
+            self._jobs.sandbox.forgive()
+            try:
+                contract = await self._jobs.sandbox(compile_contract, *reversed(self._key), stored)
+            except ProblemError as error:
+                contract = Contract(revision(stored), error.problem)
+        self._wish = new = wish_of(intent, contract)
+        if not old or _authored(old) != _authored(new):
+            first = new.generation == 1 and not new.retry
+            self._written_at = None if first else arrived_at
+
+    def _facts(self) -> Facts:
+        hub = self._hub
+        return Facts(
+            now=time.time(),
+            epoch=hub.policies.epoch,
+            fresh=self._jobs.fresh,
+            obstacle=hub.obstacle,
+            trusted_since=hub.admission.trusted_since,
+            votes=hub.ballots.of(self._key),
+            congested=self._store.congested,
+            stopping=self.stopped,
+        )
+
+    def _turn(self, tasks: asyncio.TaskGroup, publisher: Publisher, entries: list[Entry]) -> None:
+        assert self._wish
+        facts, run = self._facts(), self._machine.state.run
+        # Where the time of the write is not known, assume the earliest that it can have been.
+        earliest = run.started_at if run else moment(self._intent["metadata"]["creationTimestamp"])
+        doubted = (self._written_at or earliest) < facts.trusted_since
+        wish = replace(self._wish, doubted=True) if doubted else self._wish
+        events, self._events = self._events, []
+        if self._changed:
+            events.append(Changed(frozenset(self._changed)))
+            self._changed.clear()
+        self._machine, commands = engine.advance(wish, self._machine, events, facts)
+        for command in commands:
+            if isinstance(command, Entry):
+                entries.append(command)
+            elif isinstance(command, Watch):
+                user = names.account_user(wish.namespace, wish.contract.account)
+                self._hub.watches.follow(self._object_changed, user, command.targets)
+            else:
+                tasks.create_task(self._carry_out(command, wish, self._machine))
+        publisher.offer(Snapshot(wish, self._machine, facts), entries)
+
+    async def _carry_out(self, job: Job, wish: Wish, machine: Machine) -> None:
+        event = await self._jobs.run(job, wish, machine)
+        self._events.append(event)
+        self.wake()
+
+    def _object_changed(self, key: str) -> None:
+        self._changed.add(key)
+        self.wake()
+
+    def _halted(self) -> bool:
+        assert self._wish
+        changed = self._pending or self._wish.generation != self._intent["metadata"]["generation"]
+        return changed or engine.halted(self._wish, self._machine, self._facts())
+
+    async def _durable(self, barrier: int) -> None:
+        assert self._publisher
+        await self._publisher.durable(barrier)
+
+    async def _reread(self) -> None:
+        path = self.owner.path("intents")
+        found = await self._hub.connection.find(path, accept=METADATA)
+        self._jobs.intent_seen_at = time.monotonic()
+        if not found or essence(found) != essence(self._intent):
+            self._seen(self._key, found and await self._hub.connection.find(path))
+
+
+def _authored(wish: Wish) -> tuple[object, ...]:
+    """What only a checked author may change."""
+    return wish.contract.revision, wish.retry, wish.desired == "Revoked"
