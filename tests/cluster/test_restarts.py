@@ -1,0 +1,163 @@
+"""A crash repeats nothing, and nothing starts while admission is not in force."""
+
+import copy
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from intentctl.governance import ledger
+from tests.support import (
+    Api,
+    Team,
+    applied,
+    approval,
+    authored,
+    config_map,
+    eventually,
+    intent,
+)
+from tests.support.runs import Run, data, decision, settle, submit
+
+BINDING = "ValidatingAdmissionPolicyBinding"
+
+
+@pytest.fixture(scope="module")
+def api(running_stack):
+    with running_stack() as stack:
+        yield Api(stack)
+
+
+@contextmanager
+def killed(api):
+    api.stack.kill_controller()
+    try:
+        yield
+    finally:
+        api.stack.start_controller()
+
+
+@contextmanager
+def without(api, kind, name):
+    saved = copy.deepcopy(api.get(kind, name))
+    saved["metadata"] = {key: saved["metadata"].get(key) for key in ("name", "labels")}
+    api.delete(kind, name)
+    try:
+        yield
+    finally:
+        api.create(saved)
+
+
+def gated(team, **fields):
+    goals = applied("a", config_map("a")), applied("b", config_map("b"), dependsOn=["a"])
+    return submit(team, *goals, reservedDecisions=[decision("go", "b", **fields)])
+
+
+def test_what_happened_while_the_controller_was_dead_is_picked_up(api):
+    waiting, drifting, deleted, edited, once = teams = [Team(api) for _ in range(5)]
+    runs = {team: gated(team) for team in (waiting, deleted, edited)}
+    asks = {team: run.asks() for team, run in runs.items()}
+    submit(drifting, applied("a", config_map("a"))).reaches("Succeeded")
+    submit(once, applied("a", config_map("a")), lifecycle="Once").reaches("Succeeded")
+    with killed(api):
+        for team in teams:
+            team.admin.delete("ConfigMap", "a")
+        for team, run in runs.items():
+            run.vote(asks[team])
+        deleted.author.delete("Intent", "it")
+        gated(edited, quorum=2)
+    eventually(lambda: data(waiting, "b") is not None)
+    eventually(lambda: data(drifting, "a") is not None)
+    eventually(lambda: runs[deleted].events()[-1] == "Deleted")
+    runs[edited].asks(other_than=asks[edited])
+    assert [data(deleted, "b"), data(edited, "b"), data(once, "a")] == [None, None, None]
+
+
+def test_a_run_killed_between_unclaimed_steps_ends_and_can_still_be_undone(api):
+    team = Team(api)
+    team.admin.create(config_map("m0", v="old"))
+    chain = [
+        applied(f"s{n}", config_map(f"m{n}", v="new"), dependsOn=[f"s{n - 1}"] * (n > 0))
+        for n in range(150)
+    ]
+    chain[0]["inputs"]["takeOwnership"] = True
+    last = applied("last", config_map("last"), dependsOn=["s149"])
+    run = submit(team, *chain, last, reservedDecisions=[decision("go", "last")])
+    eventually(lambda: data(team, "m5"), interval=0.001)
+    with killed(api):
+        made = {m["metadata"]["name"]: m["metadata"] for m in team.admin.list("ConfigMap")}
+    ask = run.asks()
+    now = {m["metadata"]["name"]: m["metadata"] for m in team.admin.list("ConfigMap")}
+    assert all(now[name] == meta for name, meta in made.items()), "a write was repeated"
+    run.vote(ask, verdict="Reject")
+    eventually(lambda: data(team, "m140") is None, interval=0.001)
+    with killed(api):
+        pass
+    run.stalls("Failed", "Rejected", timeout=60)
+    left = {m["metadata"]["name"]: m["data"] for m in team.admin.list("ConfigMap")}
+    left.pop("kube-root-ca.crt", None)
+    assert left == {"m0": {"v": "old"}}
+    assert run.condition("WorldReverted")["status"] == "True"
+    plan = team.admin.get("CapabilityPlan", "it")
+    head = ledger.follow(run.lines(), ledger.genesis(plan["spec"]["intentUid"]))
+    assert head == plan["status"]["head"]
+
+
+def test_losing_a_plan_never_restarts_its_work(api):
+    team = Team(api)
+    run = gated(team)
+    ask = run.asks()
+    with killed(api):
+        team.admin.as_controller().delete("CapabilityPlan", "it")
+        team.admin.delete("ConfigMap", "a")
+        run.vote(ask)
+    assert "plan is missing" in run.stalls("Failed", "OutcomeUnknown")
+    assert (data(team, "a"), data(team, "b")) == (None, None)
+    run.retry()
+    run.asks(other_than=ask)
+
+
+def test_what_is_written_while_admission_is_off_is_never_trusted(api):
+    team, late = Team(api), Team(api)
+    run = gated(team)
+    ask = run.asks()
+    team.grant(team.agent, ["create"], ["approvals"], ["intentctl.dev"])
+    owner = {"username": "release-manager", "groups": ["release-managers"]}
+    forged = approval("it", ask["id"], ask["digest"], approver=owner)
+    with without(api, BINDING, "intentctl-approvals"):
+        vote = eventually(lambda: team.agent.create(forged))
+        assert "intentctl-approvals" in run.stalls("Blocked", "AdmissionNotEnforced")
+        late.admin.create(authored(intent("it", applied("a", config_map("a"))), "admin"))
+        time.sleep(0.3)
+    run.reaches("AwaitingApproval")
+    assert "admission" in run.ignores(vote)
+    with killed(api):
+        pass
+    settle(team)
+    assert (data(team, "b"), data(late, "a")) == (None, None)
+    assert "intentctl retry" in Run(late, "it").stalls("Blocked", "AdmissionNotEnforced")
+    run.vote(ask)
+    run.reaches("Succeeded")
+    Run(late, "it").retry()
+    Run(late, "it").reaches("Succeeded")
+
+
+def test_a_policy_that_only_warns_is_not_in_force(api):
+    run = gated(Team(api))
+    run.asks()
+    name = "intentctl-controller-only"
+    api.patch(BINDING, name, {"spec": {"validationActions": ["Warn"]}})
+    try:
+        eventually(lambda: "let a forged Record through" in run.condition("Stalled")["message"])
+    finally:
+        api.patch(BINDING, name, {"spec": {"validationActions": ["Deny"]}})
+    run.reaches("AwaitingApproval")
+
+
+def test_nothing_starts_without_the_default_policy(api):
+    team = Team(api)
+    with without(api, "IntentPolicy", "intentctl-default"):
+        run = submit(team, applied("a", config_map("a")), by=team.agent)
+        run.stalls("Blocked", "InvalidPolicy")
+        assert data(team, "a") is None
+    run.asks("intentctl-default/agent-write")
