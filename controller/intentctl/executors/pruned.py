@@ -36,13 +36,18 @@ class Pruned(Deleted):
         return gather(list(doomed), list(doomed.values()), values=values)
 
 
+def prunes(case: Case, entry: Applied) -> bool:
+    """What its goal says today, or said last if the goal has left the spec too."""
+    if (goal := case.graph.tasks.get(entry.goal)) and goal.outcome == outcomes.APPLIED:
+        stated = vars(goal.inputs.options) if goal.inputs else goal.template
+        return stated.get("prune") is True
+    return entry.prune
+
+
 async def _fate(case: Case, entry: Applied) -> Action | Json | str | None:
     """Its deletion, its trace if that is under way, a line to report, or None to forget it."""
     target, manager = entry.target, case.world.manager
-    prune = entry.prune
-    if (goal := case.graph.tasks.get(entry.goal)) and goal.outcome == outcomes.APPLIED:
-        stated = vars(goal.inputs.options) if goal.inputs else goal.template
-        prune = stated.get("prune") is True
+    prune = prunes(case, entry)
     try:
         live = await case.world.read(target)
     except ApiError as error:

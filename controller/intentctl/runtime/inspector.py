@@ -10,7 +10,7 @@ from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Action, Need, Preview
 from intentctl.compiler.certificate import needs
 from intentctl.compiler.graph import Graph, Inputs, Task, resolve_inputs
-from intentctl.engine.messages import Finding
+from intentctl.engine.messages import Finding, Survey, Surveyed
 from intentctl.engine.state import Cause, Run, State
 from intentctl.engine.turn import authors
 from intentctl.engine.wish import Wish
@@ -26,6 +26,10 @@ from intentctl.runtime.rights import MissingRightsError, Rights
 from intentctl.runtime.sandbox import Sandbox
 
 _TRIES_AT_A_BUSY_OBJECT = 20
+_TASKS_AT_ONCE = 64
+
+# Of several problems, report one that no amount of waiting or granting will mend.
+_SEVERITY = {Reason.UNAVAILABLE: 3, Reason.PERMISSION_DENIED: 1, Reason.NOT_FOUND: 2}
 
 
 @dataclass(slots=True)
@@ -43,12 +47,42 @@ class Inspector:
     """Returns once the policies, and the labels of these namespaces, are fresh enough."""
     final: bool = False
     """Whether this is the last look before a dispatch, whose dry run no person will read."""
+    thorough: bool = False
+    """Whether to try every write as a dry run, even if no rule or approver needs the result."""
     _kept: dict[str, Kept] | None = None
 
     @property
     def run(self) -> Run:
         assert self.state.run
         return self.state.run
+
+    async def survey(self, job: Survey) -> Surveyed:
+        findings: dict[str, Finding] = {}
+        errors: dict[str, ProblemError] = {}
+        queue = iter(job.tasks.items())
+
+        async def work() -> None:
+            for name, ready in queue:
+                earlier = job.earlier.get(name)
+                try:
+                    findings[name] = await self.inspect(
+                        self.work.tasks[name],
+                        ready=ready,
+                        earlier=earlier and replace(earlier, outdated=True),
+                    )
+                except ProblemError as error:
+                    errors[name] = error
+
+        await together(work() for _ in range(min(len(job.tasks), _TASKS_AT_ONCE)))
+        await self.current(set())
+        ordered = {name: findings[name] for name in job.tasks if name in findings}
+        faults = [errors[name] for name in job.tasks if name in errors]
+        worst = min(faults, key=lambda e: _SEVERITY.get(e.problem.reason, 0), default=None)
+        if isinstance(worst, MissingRightsError):
+            lacking = (e.missing.items() for e in faults if isinstance(e, MissingRightsError))
+            missing = {goal: needs for items in lacking for goal, needs in items}
+            worst = MissingRightsError(self.wish.contract.account, missing)
+        return Surveyed(ordered, worst.problem if worst else None)
 
     async def inspect(self, task: Task, *, ready: bool, earlier: Finding | None = None) -> Finding:
         """Raises ProblemError, with a message that names the goal."""
@@ -176,7 +210,7 @@ class Inspector:
             action = action if guess else _as_written(action)
         verdict = await self.sandbox(judge, court, action)
         wanted = verdict.incomplete or (verdict.decisions and not (action.expected and self.final))
-        if guess or verdict.denial or action.new is not None or not wanted:
+        if guess or verdict.denial or action.new is not None or not (wanted or self.thorough):
             return action, verdict
         try:
             action = await rehearse(self.world, action)

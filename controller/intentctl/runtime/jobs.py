@@ -27,10 +27,6 @@ from intentctl.runtime.rights import MissingRightsError, Rights, started
 from intentctl.runtime.sandbox import Sandbox
 
 FRESH_FOR = 1.0
-_TASKS_AT_ONCE = 64
-
-# Of several problems, report one that no amount of waiting or granting will mend.
-_SEVERITY = {Reason.UNAVAILABLE: 3, Reason.PERMISSION_DENIED: 1, Reason.NOT_FOUND: 2}
 
 
 class Jobs:
@@ -77,7 +73,7 @@ class Jobs:
         match job:
             case m.Survey():
                 self._refresh(wish, machine, afresh=True)
-                return await self._survey(job, self._inspector(wish, machine))
+                return await self._inspector(wish, machine).survey(job)
             case m.Prepare():
                 if job.confirm or not self.fresh:
                     self._refresh(wish, machine, afresh=not self.fresh, confirm=job.confirm)
@@ -158,34 +154,6 @@ class Jobs:
             fix = f"kubectl create serviceaccount {account} -n {self._namespace}"
             message = f"service account {account} does not exist; create it with: {fix}"
             raise ProblemError(Reason.PERMISSION_DENIED, message)
-
-    async def _survey(self, job: m.Survey, inspector: Inspector) -> m.Surveyed:
-        findings: dict[str, m.Finding] = {}
-        errors: dict[str, ProblemError] = {}
-        queue = iter(job.tasks.items())
-
-        async def work() -> None:
-            for name, ready in queue:
-                earlier = job.earlier.get(name)
-                try:
-                    findings[name] = await inspector.inspect(
-                        inspector.work.tasks[name],
-                        ready=ready,
-                        earlier=earlier and replace(earlier, outdated=True),
-                    )
-                except ProblemError as error:
-                    errors[name] = error
-
-        await together(work() for _ in range(min(len(job.tasks), _TASKS_AT_ONCE)))
-        await inspector.current(set())
-        ordered = {name: findings[name] for name in job.tasks if name in findings}
-        faults = [errors[name] for name in job.tasks if name in errors]
-        worst = min(faults, key=lambda e: _SEVERITY.get(e.problem.reason, 0), default=None)
-        if isinstance(worst, MissingRightsError):
-            lacking = (e.missing.items() for e in faults if isinstance(e, MissingRightsError))
-            missing = {goal: needs for items in lacking for goal, needs in items}
-            worst = MissingRightsError(inspector.wish.contract.account, missing)
-        return m.Surveyed(ordered, worst.problem if worst else None)
 
     async def _dispatch(self, job: m.Dispatch, wish: Wish, machine: Machine) -> m.Performed:
         assert machine.memory.work
