@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint crds install pins
+.PHONY: demo test model lint crds install pins
 
 demo: install
 	$(BIN)/intentctl demo
 
 test: install
 	$(BIN)/pytest $(PYTEST_ARGS)
+
+model: install
+	MODEL_MOVES=100000 $(BIN)/pytest tests/model -s --timeout 0
 
 lint: install
 	$(BIN)/ruff check .
