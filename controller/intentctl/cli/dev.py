@@ -60,3 +60,11 @@ def down(directory: Directory = Path(".dev")) -> None:
     with _explained():
         stopped = Stack(directory).down()
     _say("The stack is stopped." if stopped else f"No stack is running in {directory}.")
+
+
+def demo() -> None:
+    """Play one release, from submission to repair, on a temporary local cluster."""
+    from intentctl.dev import demo
+
+    with _explained():
+        demo.play(typer.secho)

@@ -1,25 +1,63 @@
 """The command tree. Commands import what they need when they run, so that --help is quick."""
 
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from intentctl.api import names
-from intentctl.cli import dev
+from intentctl.cli import authoring, deciding, dev, watching
+from intentctl.cli.options import Context, Kubeconfig, client_command, explained
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    help="Change a cluster through Intents: see the exact change, approve it, and keep it true.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+for _command in (
+    authoring.wrap,
+    authoring.plan,
+    authoring.apply,
+    watching.status,
+    deciding.inbox,
+    deciding.approve,
+    deciding.reject,
+    authoring.pause,
+    authoring.resume,
+    authoring.retry,
+):
+    app.command()(client_command(_command))
+app.command()(dev.demo)
 app.add_typer(dev.app, name="dev")
 
 
 @app.command()
 def run(
-    kubeconfig: str | None = None,
-    context: str | None = None,
-    system_namespace: str = names.SYSTEM_NAMESPACE,
+    kubeconfig: Kubeconfig = None,
+    context: Context = None,
+    system_namespace: Annotated[
+        str, typer.Option(metavar="NAME", help="The namespace of the chart's release.")
+    ] = names.SYSTEM_NAMESPACE,
 ) -> None:
-    """Run the controller."""
+    """Run the controller.
+
+    It needs the chart installed, and the credentials of the chart's service account. It logs JSON
+    to stderr, opens no port, and runs until SIGTERM. Run only one for a cluster.
+    """
+    from intentctl.cluster.connection import ConfigError
     from intentctl.operators import process
 
-    process.run(kubeconfig, context, system_namespace)
+    with explained(ConfigError):
+        process.run(kubeconfig, context, system_namespace)
 
 
 def main() -> None:
-    app()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a locale that is not UTF-8
+    as_plugin = Path(sys.argv[0]).name == "kubectl-intent"
+    app(prog_name="kubectl intent" if as_plugin else "intentctl")

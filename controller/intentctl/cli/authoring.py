@@ -1,0 +1,152 @@
+"""Commands for those who write Intents."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from intentctl.cli import watching
+from intentctl.cli.options import Call, Files, Name, Recursive
+from intentctl.client.errors import ClientError
+
+if TYPE_CHECKING:
+    from intentctl.client.intents import Written
+    from intentctl.client.session import Session
+
+
+class Lifecycle(StrEnum):
+    CONTINUOUS = "Continuous"
+    ONCE = "Once"
+
+
+Wait = Annotated[
+    bool,
+    typer.Option("--wait", help="Follow it to its end. Exit 1 if it fails or is blocked."),
+]
+
+
+def wrap(
+    call: Call,
+    files: Files,
+    name: Annotated[str, typer.Option("--name", help="The Intent's name.")],
+    service_account: Annotated[str, typer.Option(help="Whose rights its steps use.")],
+    recursive: Recursive = False,
+    utterance: Annotated[str | None, typer.Option(help="Why, in words for approvers.")] = None,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="Succeed only once the objects are ready.")
+    ] = False,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Delete objects that a later revision drops.")
+    ] = False,
+    take_ownership: Annotated[
+        bool, typer.Option("--take-ownership", help="Overwrite fields that others manage.")
+    ] = False,
+    lifecycle: Annotated[
+        Lifecycle | None, typer.Option(help="Continuous, the default, repairs drift.")
+    ] = None,
+) -> None:
+    """Print an Intent that applies plain manifests. Needs no cluster."""
+    from intentctl.cli.screen import print_json
+    from intentctl.client import dialect, wrapping
+    from intentctl.client.files import read
+
+    wrapped = wrapping.wrap(
+        read(files, recursive=recursive),
+        name,
+        service_account,
+        namespace=call.namespace,
+        utterance=utterance,
+        wait=wait,
+        prune=prune,
+        take_ownership=take_ownership,
+        lifecycle=lifecycle.value if lifecycle else None,
+    )
+    if call.json:
+        print_json(wrapped.intent)
+    else:
+        typer.echo(dialect.dump(wrapped.intent).encode(), nl=False)
+    _warn(wrapped.warnings)
+
+
+def plan(call: Call, files: Files) -> None:
+    """Show what an Intent would do, and store nothing. Exit 1 if the plan is illegal."""
+    from intentctl.cli.screen import print_json
+    from intentctl.cli.views.plan import show
+    from intentctl.client import planning
+    from intentctl.client.files import read_intents
+
+    manifest, *others = read_intents(files)
+    if others:
+        raise ClientError(f"plan takes one Intent at a time, and the input has {len(others) + 1}")
+    forecast = call.run(lambda session: planning.plan(session, manifest))
+    if call.json:
+        print_json(forecast)
+    else:
+        show(call.screen(), forecast)
+    raise typer.Exit(bool(forecast.problem))
+
+
+def apply(
+    call: Call,
+    files: Files,
+    recursive: Recursive = False,
+    wait: Wait = False,
+    timeout: watching.Timeout = None,
+) -> None:
+    """Create or update Intents, by server-side apply."""
+    from intentctl.client import intents
+    from intentctl.client.files import read_intents
+
+    manifests = read_intents(files, recursive=recursive)
+
+    async def apply_all(session: "Session") -> list["Written"]:
+        homes = [session.home(manifest) for manifest in manifests]
+        pairs = zip(homes, manifests, strict=True)
+        return [_report(call, await intents.apply(*pair), quiet=wait) for pair in pairs]
+
+    applied = call.run(apply_all)
+    if wait:
+        watching.wait(call, applied, timeout)
+
+
+def pause(call: Call, name: Name) -> None:
+    """Start no new step of an Intent, and repair nothing, until it is resumed."""
+    from intentctl.client import intents
+
+    _report(call, call.run(lambda session: intents.pause(session, name)))
+
+
+def resume(call: Call, name: Name) -> None:
+    """Let a paused Intent go on. A revoked one stays revoked."""
+    from intentctl.client import intents
+
+    _report(call, call.run(lambda session: intents.resume(session, name)))
+
+
+def retry(call: Call, name: Name, wait: Wait = False, timeout: watching.Timeout = None) -> None:
+    """Start a new run of an Intent. Steps whose results still stand are not repeated."""
+    from intentctl.client import intents
+
+    written = _report(call, call.run(lambda session: intents.retry(session, name)), quiet=wait)
+    if wait:
+        watching.wait(call, [written], timeout)
+
+
+def _report(call: Call, written: "Written", *, quiet: bool = False) -> "Written":
+    """With `quiet`, other JSON follows."""
+    from intentctl.cli.screen import print_json
+
+    if call.json and not quiet:
+        print_json(written)
+    else:
+        call.screen().say(f"Intent {written.namespace}/{written.name} {written.result}")
+    _warn(written.warnings)
+    return written
+
+
+def _warn(warnings: Sequence[str]) -> None:
+    from intentctl.cli.screen import Screen
+
+    for warning in warnings:
+        Screen(stderr=True).say(("warning: ", "yellow"), warning)

@@ -1,0 +1,112 @@
+"""Commands for those who own decisions."""
+
+import sys
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from intentctl.cli.options import Call, Name
+from intentctl.client.errors import ClientError
+
+Decision = Annotated[
+    str | None, typer.Option(metavar="ID", help="Only this decision, not all that are yours.")
+]
+Digest = Annotated[
+    str | None,
+    typer.Option(metavar="SHA256", help="Vote on exactly this pending change, with no prompt."),
+]
+Comment = Annotated[str | None, typer.Option(help="Kept in the ledger with the vote.")]
+
+
+def inbox(
+    call: Call,
+    everywhere: Annotated[
+        bool, typer.Option("--all-namespaces", "-A", help="Look in every namespace.")
+    ] = False,
+    others: Annotated[
+        bool, typer.Option("--all", help="Also list decisions that are not yours, and say why.")
+    ] = False,
+) -> None:
+    """List the decisions that you can decide now."""
+    from intentctl.cli.screen import print_json
+    from intentctl.cli.views import decision as view
+    from intentctl.client import decisions
+
+    found = call.run(lambda session: decisions.inbox(session, everywhere=everywhere))
+    listed = [question for question in found if others or not question.not_yours]
+    listed.sort(key=lambda question: bool(question.not_yours))
+    if call.json:
+        print_json(listed)
+    else:
+        view.inbox(call.screen(), listed, hidden=len(found) - len(listed))
+
+
+def approve(
+    call: Call,
+    name: Name,
+    decision: Decision = None,
+    digest: Digest = None,
+    comment: Comment = None,
+) -> None:
+    """Show a pending change and its undo, ask, and approve it."""
+    _decide(call, name, decision, digest, comment, approves=True)
+
+
+def reject(
+    call: Call,
+    name: Name,
+    decision: Decision = None,
+    digest: Digest = None,
+    comment: Comment = None,
+) -> None:
+    """Show a pending change, ask, and reject it, which fails the run."""
+    _decide(call, name, decision, digest, comment, approves=False)
+
+
+def _decide(
+    call: Call,
+    name: str,
+    decision: str | None,
+    digest: str | None,
+    comment: str | None,
+    *,
+    approves: bool,
+) -> None:
+    from intentctl.cli.screen import print_json
+    from intentctl.cli.views import decision as view
+    from intentctl.client import decisions, voting
+
+    screen, verb = call.screen(), "Approve" if approves else "Reject"
+    questions = call.run(lambda s: decisions.choose(s, name, decision, digest, approves=approves))
+    casts, declined = [], False
+    for question in questions:
+        review = call.run(partial(decisions.review, question=question))
+        view.review(screen, review)
+        screen.say()
+        if digest is None:
+            advice = f"once you have reviewed it, add --digest {question.decision.digest}"
+            if review.actions is None:
+                raise ClientError(f"no vote was cast, as the whole change is not shown; {advice}")
+            if not (sys.stdin.isatty() and screen.console.file.isatty()):
+                raise ClientError(f"no vote was cast, as there is no terminal to ask on; {advice}")
+            if not _confirm(view.prompt(review, verb), err=call.json):
+                screen.say("No vote was cast.")
+                declined = True
+                continue
+        cast = call.run(partial(voting.vote, question=question, approves=approves, comment=comment))
+        view.cast(screen, cast)
+        casts.append(cast)
+        if cast.counted and not approves:
+            break
+    if call.json:
+        print_json(casts)
+    raise typer.Exit(declined or not all(cast.counted for cast in casts))
+
+
+def _confirm(question: str, *, err: bool) -> bool:
+    """What was typed before the change was shown is not an answer to it."""
+    import termios
+
+    termios.tcflush(sys.stdin, termios.TCIFLUSH)
+    return typer.confirm(question, default=False, err=err)

@@ -1,0 +1,97 @@
+"""All output passes through here, so that users' text stays text.
+
+Nothing is read as markup, and what cannot be printed is spelt out. A text cannot begin a line of
+its own: not with a newline, and not by being longer than the terminal is wide.
+"""
+
+import dataclasses
+import json
+import sys
+from typing import Any
+
+from rich.cells import cell_len, chop_cells
+from rich.console import Console
+from rich.text import Text
+
+Part = str | tuple[str, str]
+"""Text, or text and its style."""
+
+
+def printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+class Screen:
+    """With `held`, lines are kept for the caller to show."""
+
+    def __init__(self, *, stderr: bool = False, held: bool = False) -> None:
+        self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+        self.lines: list[Text] = []
+        self._held = held
+        self._width = max(self.console.width, 20) if self.console.file.isatty() else sys.maxsize
+
+    def say(self, *parts: Part, lead: Part = "", hang: Part | None = None) -> None:
+        """One line after `lead`. Each row that it wraps onto begins with `hang`."""
+        text = Text.assemble(*map(_safe, parts))
+        first = Text.assemble(lead)
+        rest = Text.assemble(hang) if hang else first + "  "
+        room = max(self._width - max(first.cell_len, rest.cell_len), 8)
+        rows = text.divide(_breaks(text.plain, room)) if text.cell_len > room else [text]
+        for number, row in enumerate(rows):
+            self._write((rest if number else first) + row)
+
+    def heading(self, title: str) -> None:
+        self.say()
+        self.say((title, "bold"))
+
+    def command(self, line: str) -> None:
+        """A line to copy, made only of names and digests. It is left for the terminal to wrap."""
+        self._write(Text(f"  {printable(line)}", "cyan"))
+
+    def _write(self, line: Text) -> None:
+        if self._held:
+            self.lines.append(line)
+        elif self.console.is_terminal:
+            self.console.print(line, soft_wrap=True)
+        else:
+            print(line.plain, file=self.console.file, flush=True)
+
+
+def _safe(part: Part) -> Part:
+    return printable(part) if isinstance(part, str) else (printable(part[0]), part[1])
+
+
+def _breaks(text: str, room: int) -> list[int]:
+    """Where to cut, after a space if one is near. No character is dropped."""
+    offsets, at = [], 0
+    while cell_len(ahead := text[at : at + 4 * room]) > room or at + len(ahead) < len(text):
+        row = chop_cells(ahead, room)[0]
+        space = row.rfind(" ") + 1
+        at += space if space > len(row) // 2 else len(row)
+        offsets.append(at)
+    return offsets
+
+
+def print_json(value: object, *, indent: int | None = 2) -> None:
+    print(json.dumps(_plain(value), indent=indent), flush=True)
+
+
+def _plain(value: Any) -> Any:
+    """Records become objects with camelCase keys, as in Kubernetes."""
+    from pydantic.alias_generators import to_camel
+
+    if dataclasses.is_dataclass(value):
+        names = [field.name for field in dataclasses.fields(value)]
+    elif hasattr(value, "_fields"):
+        names = value._fields
+    elif isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    else:
+        return value.dump() if hasattr(value, "dump") else value
+    return {to_camel(name): _plain(getattr(value, name)) for name in names}

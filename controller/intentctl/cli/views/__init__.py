@@ -1,0 +1,1 @@
+"""How each kind of data looks on a Screen."""

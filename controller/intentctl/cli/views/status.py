@@ -1,0 +1,103 @@
+"""An Intent's tasks, what it is waiting for, and what to do about that."""
+
+from collections import Counter
+
+from intentctl.api.status import Phase, Reason
+from intentctl.cli.screen import Screen, count
+from intentctl.cli.views import decision, tree
+from intentctl.client.progress import Standing, TaskProgress
+from intentctl.engine.transitions import Status
+
+_MOST_ROWS = 25
+_FOLDED_ROWS = 10
+
+# The most telling first: a folded tree keeps these.
+_LOOKS: dict[str, tuple[str, str, str]] = {
+    Status.BROKEN: ("✗", "failed", "red"),
+    Status.AWAITING: ("?", "awaiting approval", "yellow"),
+    Status.RETRYING: ("↻", "trying again", "yellow"),
+    Status.VERIFYING: ("…", "verifying", "cyan"),
+    Status.RUNNING: ("▶", "running", "cyan"),
+    Status.CANCELLED: ("-", "cancelled", "dim"),
+    Status.PENDING: ("·", "not started", "dim"),
+    Status.UNDONE: ("↩", "undone", "magenta"),
+    Status.DONE: ("✓", "done", "green"),
+}
+_COLOURS: dict[Phase | None, str] = {
+    Phase.SUCCEEDED: "green",
+    Phase.FAILED: "red",
+    Phase.BLOCKED: "red",
+}
+
+
+def show(screen: Screen, standing: Standing, *, unfolded: bool = False) -> None:
+    phase = standing.phase or Phase.PENDING, f"bold {_COLOURS.get(standing.phase, 'yellow')}"
+    run = f"  run {standing.run}, tasks done: {standing.progress}" if standing.progress else ""
+    screen.say((f"Intent {standing.namespace}/{standing.name}  ", "bold"), phase, (run, "dim"))
+    if standing.tasks:
+        _tasks(screen, standing.tasks, unfolded)
+    elif standing.tasks is None and standing.run:
+        screen.say(("Its tasks are not shown: you cannot read its CapabilityPlan.", "dim"))
+    for title, lines in (
+        ("No longer in the spec, and still in the cluster", standing.dropped),
+        ("Left in place", standing.remains),
+    ):
+        if lines:
+            screen.heading(title)
+            for line in lines:
+                screen.say(line, lead="  ")
+    for pending in standing.pending_decisions:
+        screen.say()
+        decision.pending(screen, pending)
+    screen.say()
+    _answer(screen, standing)
+
+
+def _tasks(screen: Screen, tasks: list[TaskProgress], unfolded: bool) -> None:
+    listed = tasks
+    if len(tasks) > _MOST_ROWS and not unfolded:
+        telling = sorted(tasks, key=lambda task: list(_LOOKS).index(task.status))[:_FOLDED_ROWS]
+        listed = [task for task in tasks if task in telling]
+    for task, branch, stem, after in tree.rows(listed):
+        mark, word, style = _LOOKS[task.status]
+        said = f"  {word}: {task.note}" if task.note and task.status != Status.DONE else f"  {word}"
+        aside = f"  {after}" * bool(after), "dim"
+        tree.row(screen, branch, stem, (f"{mark} ", style), task.id, (said, style), aside)
+    if listed is not tasks:
+        totals = ", ".join(
+            f"{n} {_LOOKS[s][1]}" for s, n in Counter(t.status for t in tasks).items()
+        )
+        screen.say((f"{count(len(tasks), 'task')}: {totals}. --all lists them.", "dim"))
+
+
+def _answer(screen: Screen, standing: Standing) -> None:
+    it = f"{standing.name} -n {standing.namespace}"
+    message = standing.message
+    for advice in (
+        f"; run: intentctl approve {it}",
+        f"; edit the Intent, or run: intentctl retry {it}",
+    ):
+        message = message.removesuffix(advice)
+    label, advice, command = "Waiting for", "nothing; it goes on by itself", ""
+    match standing.phase:
+        case None:
+            advice = "if this lasts, check that the controller is running"
+        case Phase.AWAITING_APPROVAL:
+            advice, command = "an owner reviews the change with", f"intentctl approve {it}"
+        case Phase.PAUSED:
+            message, advice = "someone to resume it", "when it may go on, run"
+            command = f"intentctl resume {it}"
+        case Phase.BLOCKED:
+            label, advice = f"Blocked ({standing.reason})", "mend that; it then goes on by itself"
+        case Phase.FAILED:
+            label, advice = f"Failed ({standing.reason})", "edit the Intent, or run"
+            if standing.reason == Reason.OUTCOME_UNKNOWN:
+                advice = f"check what happened in the cluster; then {advice}"
+            command = f"intentctl retry {it}"
+        case Phase.SUCCEEDED | Phase.REVOKED:
+            label = "Result"
+            advice = "see to what is left in place" if standing.remains else "nothing"
+    screen.say((f"{label}: ", "bold"), message)
+    screen.say(("What to do: ", "bold"), advice)
+    if command:
+        screen.command(command)

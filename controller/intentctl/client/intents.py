@@ -1,0 +1,157 @@
+"""What an author does to an Intent: apply, pause, resume and retry."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from intentctl.api import names
+from intentctl.api.base import Json
+from intentctl.api.intent import IntentSpec
+from intentctl.api.status import Phase
+from intentctl.client.errors import ClientError
+from intentctl.client.session import Session
+from intentctl.cluster.connection import APPLY, JSON_PATCH, MERGE, ApiError
+from intentctl.compiler import manifests
+from intentctl.engine.wish import annotation
+
+_APPLIER = "intentctl"
+_EDITOR = "intentctl-edit"
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    name: str
+    namespace: str
+    result: Literal["created", "configured", "unchanged", "paused", "resumed", "retried"]
+    warnings: tuple[str, ...] = ()
+
+
+def current_status(intent: Json) -> Json:
+    """The status; empty while it describes an older spec or an older retry."""
+    status: Json = intent.get("status", {})
+    seen = status.get("observedGeneration") == intent["metadata"]["generation"]
+    # A revision that is held back has no run, and so no retry, until its obstacle is gone.
+    retried = annotation(intent, names.RETRY) in ("", status.get("retry"))
+    held = status.get("phase") == Phase.BLOCKED and "progress" not in status
+    return status if seen and (retried or held) else {}
+
+
+async def _as_author(
+    session: Session, stored: Json | None, write: Callable[[str], Awaitable[Json]]
+) -> Json:
+    """Write with the authors annotation that admission wants, on clusters that do not fill it in.
+
+    Admission holds the rule, and accepts only a right value: the caller alone after a success,
+    the same authors for a change that is no revision, or else the caller added to them.
+    """
+    caller = (await session.caller()).username
+    earlier = names.split_authors(annotation(stored, names.AUTHORS)) if stored else ()
+    afresh = not stored or current_status(stored).get("phase") == Phase.SUCCEEDED
+    everyone = tuple(dict.fromkeys((*earlier, caller)))
+    *first, last = dict.fromkeys([(caller,)] * afresh + [earlier] * bool(stored) + [everyone])
+    for authors in first:
+        try:
+            return await write(names.join_authors(authors))
+        except ApiError as error:
+            if error.status != 403:
+                raise
+    return await write(names.join_authors(last))
+
+
+def _respecting_a_stop(manifest: Json, stored: Json | None) -> Json:
+    """Active in a file does not lift a pause or a revocation that came from somewhere else."""
+    if not stored or manifest["spec"].get("desiredState") != "Active":
+        return manifest
+    if stored["spec"]["desiredState"] == "Active" or any(
+        entry["manager"] == _APPLIER and "f:desiredState" in entry["fieldsV1"].get("f:spec", {})
+        for entry in stored["metadata"].get("managedFields", ())
+    ):
+        return manifest
+    return manifest | {"spec": {k: v for k, v in manifest["spec"].items() if k != "desiredState"}}
+
+
+async def submit(session: Session, manifest: Json, stored: Json | None, *, dry_run: bool) -> Json:
+    """Server-side apply. Returns the Intent as it is, or would be, stored."""
+    manifest = _respecting_a_stop(manifest, stored)
+    meta = manifest["metadata"] | {"namespace": session.namespace}
+    query: Json = {"fieldManager": _APPLIER, "force": "true", "fieldValidation": "Strict"}
+    query |= {"dryRun": "All"} if dry_run else {}
+
+    async def write(authors: str) -> Json:
+        annotations = (meta.get("annotations") or {}) | {names.AUTHORS: authors}
+        body = manifest | {"metadata": meta | {"annotations": annotations}}
+        path = session.path("intents", meta["name"])
+        return await session.connection.call("PATCH", path, body, kind=APPLY, **query)
+
+    return await _as_author(session, stored, write)
+
+
+async def apply(session: Session, manifest: Json) -> Written:
+    session, name = session.home(manifest), manifest["metadata"]["name"]
+    stored = await session.connection.find(session.path("intents", name))
+    if stored:
+        result = await submit(session, manifest, stored, dry_run=True)
+        if manifests.content(result) == manifests.content(stored):
+            return Written(name, session.namespace, "unchanged", _kept(manifest, result))
+    result = await submit(session, manifest, stored, dry_run=False)
+    verb: Literal["configured", "created"] = "configured" if stored else "created"
+    return Written(name, session.namespace, verb, _kept(manifest, result))
+
+
+def _kept(manifest: Json, result: Json) -> tuple[str, ...]:
+    """Where the stored spec says more than the file."""
+    spec = result["spec"]
+    found = [
+        f"spec.{field.alias} is not in the file, but stays because another tool set it"
+        for field in IntentSpec.model_fields.values()
+        if field.default_factory is list and spec.get(str(field.alias))
+        if field.alias not in manifest["spec"]
+    ]
+    if spec["desiredState"] not in ("Active", manifest["spec"].get("desiredState")):
+        found.append(f"it stays {spec['desiredState']}, as that was not set by this file")
+    return tuple(found)
+
+
+async def pause(session: Session, name: str) -> Written:
+    changed = await _desire(session, name, "Paused")
+    return Written(name, session.namespace, "paused" if changed else "unchanged")
+
+
+async def resume(session: Session, name: str) -> Written:
+    changed = await _desire(session, name, "Active")
+    return Written(name, session.namespace, "resumed" if changed else "unchanged")
+
+
+async def _desire(session: Session, name: str, wanted: str) -> bool:
+    state = (await session.intent(name))["spec"]["desiredState"]
+    if state == "Revoked":
+        advice = "to run it again, set spec.desiredState to Active with kubectl"
+        raise ClientError(f"Intent {name} is revoked, so it cannot be paused or resumed; {advice}")
+    if state == wanted:
+        return False
+    patch = [
+        {"op": "test", "path": "/spec/desiredState", "value": state},
+        {"op": "replace", "path": "/spec/desiredState", "value": wanted},
+    ]
+    path = session.path("intents", name)
+    try:
+        await session.connection.raw("PATCH", path, patch, kind=JSON_PATCH, fieldManager=_EDITOR)
+    except ApiError:
+        if (await session.intent(name))["spec"]["desiredState"] == state:
+            raise
+        return await _desire(session, name, wanted)
+    return True
+
+
+async def retry(session: Session, name: str) -> Written:
+    stored, token = await session.intent(name), datetime.now(UTC).isoformat()
+
+    async def write(authors: str) -> Json:
+        body = {"metadata": {"annotations": {names.RETRY: token, names.AUTHORS: authors}}}
+        path = session.path("intents", name)
+        return await session.connection.call("PATCH", path, body, kind=MERGE, fieldManager=_EDITOR)
+
+    await _as_author(session, stored, write)
+    paused = stored["spec"]["desiredState"] == "Paused"
+    return Written(name, session.namespace, "retried", ("it is still paused",) * paused)

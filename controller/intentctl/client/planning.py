@@ -1,0 +1,258 @@
+"""What an Intent would do, by the controller's own compiler and judge. Nothing is stored."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from intentctl.api import names
+from intentctl.api.base import Json
+from intentctl.api.plan import Certificate, CertificateStatus
+from intentctl.api.status import Problem, ProblemError, Reason
+from intentctl.client import account, intents
+from intentctl.client.session import Session
+from intentctl.client.sight import Onlooker, VisiblePolicies, VisibleWorld
+from intentctl.cluster.connection import ApiError, Connection
+from intentctl.cluster.discovery import Discovery
+from intentctl.compiler.actions import Action, Need
+from intentctl.compiler.certificate import certify, needs
+from intentctl.compiler.graph import Task, resolve_inputs
+from intentctl.compiler.ownership import manager_name
+from intentctl.engine import runs, surveys, tasks
+from intentctl.engine.messages import Facts, Finding, Survey, Surveyed
+from intentctl.engine.state import Cause, State
+from intentctl.engine.turn import Machine, Turn
+from intentctl.engine.wish import Wish, annotation, compile_contract, wish_of
+from intentctl.executors.world import World
+from intentctl.governance.asks import Shown, show
+from intentctl.governance.rules import Decision
+from intentctl.runtime.rights import MissingRightsError, Rights
+from intentctl.runtime.sandbox import Sandbox, Workers
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedAction:
+    shown: Shown
+    decisions: tuple[str, ...]
+    assumed: bool
+    """The object's present state is unknown, so even the verb is a guess."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedTask:
+    id: str
+    outcome: str
+    needs: tuple[str, ...]
+    status: Literal["Planned", "Forecast", "CarriedOver", "Unchanged", "Refused"]
+    """Forecast: its actions are not known for certain. Unchanged: it runs again only if an
+    earlier task changes what it reads."""
+    actions: tuple[PlannedAction, ...] = ()
+    left: tuple[str, ...] = ()
+    """What it leaves in place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    name: str
+    namespace: str
+    service_account: str
+    certificate: Certificate
+    problem: Problem | None
+    """Why the plan is illegal."""
+    tasks: list[PlannedTask] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    all_decisions_known: bool = False
+    rights_checked: bool = False
+    unchecked: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+async def plan(session: Session, manifest: Json) -> Forecast:
+    session, name = session.home(manifest), manifest["metadata"]["name"]
+    contract = compile_contract(name, session.namespace, manifest["spec"])
+    if problem := contract.problem:
+        certificate = certify(contract.revision, contract.graph, {}, problem, compensates=False)
+        return Forecast(name, session.namespace, "", certificate, problem)
+    return await _Planner(session, name).plan(manifest)
+
+
+class _Planner:
+    def __init__(self, session: Session, name: str) -> None:
+        self._session, self._name = session, name
+        self._sandbox = Sandbox(Workers(), session.namespace)
+        self._problems: list[Problem] = []
+        self._unchecked: list[str] = []
+        self._notes: list[str] = []
+
+    async def plan(self, manifest: Json) -> Forecast:
+        session = self._session
+        stored, state, history_known = await self._stored()
+        turn = await self._begin(await self._wish(manifest, stored), state)
+        acting = await account.impersonate(session, turn.wish.contract.account)
+        world = self._world([acting, session.connection] if acting else [session.connection])
+        policies = VisiblePolicies(session.connection, set(turn.work.namespaces))
+        await policies.read()
+        await policies.learn({session.namespace})
+        surveyed = await self._survey(turn, world, policies)
+        findings = surveyed.findings
+        rights_checked = await self._check_account(turn, findings, acting)
+        blind = self._note_blind_spots(world, policies)
+
+        problem = next(filter(None, (surveyed.problem, *self._problems)), None)
+        previews = {task: finding.preview for task, finding in findings.items()}
+        run = turn.run
+        certificate = certify(
+            run.revision, turn.work, previews, problem, compensates=run.compensates
+        )
+        if self._unchecked and certificate.status is CertificateStatus.READY:
+            status = CertificateStatus.INSUFFICIENT_EVIDENCE
+            certificate = certificate.model_copy(update={"status": status})
+        planned = [_planned(turn, task, findings.get(task.id)) for task in turn.work.tasks.values()]
+        settled = all(task.status in ("Planned", "CarriedOver") for task in planned)
+        decisions = {k: d for finding in findings.values() for k, d in finding.decisions.items()}
+        return Forecast(
+            self._name,
+            session.namespace,
+            turn.wish.contract.account,
+            certificate,
+            problem,
+            planned,
+            list(decisions.values()),
+            all_decisions_known=settled and history_known and not blind,
+            rights_checked=rights_checked,
+            unchecked=self._unchecked,
+            notes=self._notes,
+        )
+
+    async def _stored(self) -> tuple[Json | None, State, bool]:
+        """The Intent of this name, its state, and whether the caller could read them."""
+        session = self._session
+        await session.connection.call("GET", f"/apis/{names.API_VERSION}")  # are the CRDs there?
+        stored = None
+        if await session.may("get", "intents", self._name):
+            stored = await session.connection.find(session.path("intents", self._name))
+            if not stored or not stored.get("status", {}).get("run"):
+                return stored, State(), True
+            if found := await session.plan(stored):
+                return stored, found[1], True
+        self._unchecked.append("what earlier runs did: you cannot read the Intent and its plan")
+        return stored, State(), False
+
+    async def _wish(self, manifest: Json, stored: Json | None) -> Wish:
+        """The Intent as the server would store it, or else as written."""
+        session, intent = self._session, None
+        verbs = ["patch"] if stored else ["patch", "create"]
+        if all([await session.may(verb, "intents", self._name) for verb in verbs]):
+            try:
+                intent = await intents.submit(session, manifest, stored, dry_run=True)
+            except ApiError as error:
+                if error.passing and error.status != 500:
+                    raise
+                refusal = f"the API server would refuse the Intent: {error}"
+                self._problems.append(Problem(Reason.REFUSED, refusal))
+        else:
+            self._unchecked.append("whether the Intent would be admitted: you may not apply it")
+        if not intent:
+            earlier = names.split_authors(annotation(stored, names.AUTHORS)) if stored else ()
+            authors = names.join_authors((*earlier, (await session.caller()).username))
+            meta = {"name": self._name, "namespace": session.namespace}
+            intent = manifest | {"metadata": meta | {"annotations": {names.AUTHORS: authors}}}
+        wish = wish_of(intent, compile_contract(self._name, session.namespace, intent["spec"]))
+        if wish.desired == "Paused":
+            self._notes.append("It is paused: no step starts until it is resumed.")
+        return wish
+
+    async def _begin(self, wish: Wish, state: State) -> Turn:
+        """The engine at the start of the run, with finished tasks carried over."""
+        turn = Turn(wish, Machine(state), Facts(time.time()))
+        if not (cause := runs.wanted(wish, state.run)):
+            self._notes.append("The cluster already has this spec: applying it starts no new run.")
+        runs.begin(turn, cause or (Cause.REVOKED if wish.desired == "Revoked" else Cause.EDITED))
+        for task in turn.work.tasks.values():
+            if turn.ready(task) and task.id in turn.results and task.definition:
+                outputs = {goal: turn.results[goal].outputs for goal in task.reads}
+                with suppress(ProblemError):  # the survey reports it
+                    inputs = await self._sandbox(resolve_inputs, task, wish.namespace, outputs)
+                    tasks.carry_over(turn, task, inputs.hash)
+        return turn
+
+    def _world(self, connections: list[Connection]) -> VisibleWorld:
+        own, manager = self._session.connection, manager_name(self._session.namespace, self._name)
+        discovery = Discovery(own)
+        actors = [(World(c, discovery, manager), Rights(c)) for c in connections]
+        return VisibleWorld(own, discovery, manager, actors=actors)
+
+    async def _survey(self, turn: Turn, world: VisibleWorld, policies: VisiblePolicies) -> Surveyed:
+        surveys.start(turn)
+        job = next(command for command in turn.commands if isinstance(command, Survey))
+        facts = world, policies, Rights(world.connection), self._sandbox, policies.learn
+        return await Onlooker(turn.wish, turn.work, turn.state, *facts, thorough=True).survey(job)
+
+    async def _check_account(
+        self, turn: Turn, findings: dict[str, Finding], acting: Connection | None
+    ) -> bool:
+        session, name = self._session, turn.wish.contract.account
+        exists = await account.exists(session, name)
+        if exists is False:
+            absent = f"service account {name} does not exist in namespace {session.namespace}"
+            self._problems.append(Problem(Reason.PERMISSION_DENIED, absent))
+        reviewed = account.Reviewed(session.connection, session.namespace, name)
+        rights, checked = Rights(acting) if acting else reviewed, True
+        missing: dict[str, list[Need]] = {}
+        try:
+            for task, finding in findings.items():
+                needed = needs(finding.preview, undone=turn.run.undoes(turn.work.tasks[task]))
+                if lacking := await rights.missing(needed):
+                    missing[task] = lacking
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            checked = False
+            why = "you may neither impersonate it nor review its access"
+            self._unchecked.append(f"the rights of service account {name}: {why}")
+        if exists is None:
+            self._unchecked.append(f"whether service account {name} exists: you may not read it")
+        if missing:
+            self._problems.append(MissingRightsError(name, missing).problem)
+        return checked
+
+    def _note_blind_spots(self, world: VisibleWorld, policies: VisiblePolicies) -> bool:
+        """Returns whether any of them could hide a verdict."""
+        spots = [
+            ["IntentPolicies, which may refuse or reserve any action: you may not list them"]
+            * (not policies.seen),
+            _spot("the labels of namespace {}: you may not read it", policies.unseen_namespaces),
+            _spot("the present state of {}: you may not read it", world.unread),
+            _spot("what the server would make of {}: you may not try it", world.untried),
+        ]
+        self._unchecked[:0] = [line for spot in spots for line in spot]
+        return any(spots)
+
+
+def _spot(sentence: str, things: Iterable[object]) -> list[str]:
+    listed = sorted(map(str, things))
+    more = f" and {len(listed) - 3} more" if listed[3:] else ""
+    return [sentence.format(", ".join(listed[:3]) + more)] if listed else []
+
+
+def _planned(turn: Turn, task: Task, finding: Finding | None) -> PlannedTask:
+    head = task.id, task.outcome, task.needs
+    if not turn.progress(task.id).open:
+        return PlannedTask(*head, "CarriedOver")
+    if not finding:
+        surveyed = any(isinstance(job, Survey) and task.id in job.tasks for job in turn.commands)
+        return PlannedTask(*head, "Refused" if surveyed else "Unchanged")
+    preview, undone = finding.preview, turn.run.undoes(task)
+
+    def planned(action: Action) -> PlannedAction:
+        # A new object is shown as it was written, without the server's defaults.
+        written = replace(action, new=None) if action.verb == "create" else action
+        return PlannedAction(
+            show(task.id, written, undone=undone), action.decisions, action.old is None
+        )
+
+    dropped = (preview.values or {}).get("dropped", ()) if not task.definition else ()
+    status: Literal["Forecast", "Planned"] = "Forecast" if preview.provisional else "Planned"
+    actions = tuple(map(planned, preview.actions))
+    return PlannedTask(*head, status, actions, (*preview.left, *dropped))

@@ -1,0 +1,101 @@
+"""Where an Intent stands, task by task."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from intentctl.api import names
+from intentctl.api.base import Json
+from intentctl.api.status import PendingDecision, Phase
+from intentctl.client.intents import current_status
+from intentctl.client.session import Session
+from intentctl.compiler.graph import revision
+from intentctl.engine.state import State
+from intentctl.engine.wish import Contract, annotation, compile_contract
+from intentctl.engine.work import work_of
+
+
+@dataclass(frozen=True, slots=True)
+class TaskProgress:
+    id: str
+    outcome: str
+    needs: tuple[str, ...]
+    status: str
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    name: str
+    namespace: str
+    phase: Phase | None
+    """None until the controller has seen the Intent as it now is."""
+    reason: str
+    message: str
+    """What it waits for, or how it ended."""
+    run: int | None
+    progress: str | None
+    authors: tuple[str, ...]
+    pending_decisions: list[PendingDecision]
+    tasks: list[TaskProgress] | None
+    """None if there is no plan that the caller can read."""
+    dropped: list[str]
+    remains: list[str]
+
+    @property
+    def ended(self) -> bool:
+        return self.phase in (Phase.SUCCEEDED, Phase.FAILED, Phase.REVOKED)
+
+
+async def standing(session: Session, name: str) -> Standing:
+    intent = await session.intent(name)
+    return await _standing(session, intent, _contract(intent, None))
+
+
+async def follow(session: Session, name: str) -> AsyncGenerator[Standing]:
+    """The standing now, and whenever it changes."""
+    contract = last = None
+    async with aclosing(session.follow(name, plan=True)) as versions:
+        async for intent in versions:
+            contract = _contract(intent, contract)
+            if (now := await _standing(session, intent, contract)) != last:
+                yield now
+            last = now
+
+
+def _contract(intent: Json, known: Contract | None) -> Contract:
+    if known and known.revision == revision(intent["spec"]):
+        return known
+    meta = intent["metadata"]
+    return compile_contract(meta["name"], meta["namespace"], intent["spec"])
+
+
+async def _standing(session: Session, intent: Json, contract: Contract) -> Standing:
+    status = current_status(intent)
+    plan = await session.plan(intent) if status else None
+    unseen = {"reason": "", "message": "the controller has not seen this revision yet"}
+    ready = next((c for c in status.get("conditions", ()) if c["type"] == "Ready"), unseen)
+    return Standing(
+        name=intent["metadata"]["name"],
+        namespace=session.namespace,
+        phase=Phase(status["phase"]) if status else None,
+        reason=ready["reason"],
+        message=ready["message"],
+        run=status.get("run"),
+        progress=status.get("progress"),
+        authors=names.split_authors(annotation(intent, names.AUTHORS)),
+        pending_decisions=[PendingDecision.parse(p) for p in status.get("pendingDecisions", ())],
+        tasks=_tasks(plan[1], contract) if plan else None,
+        dropped=status.get("dropped", []),
+        remains=status.get("remains", []),
+    )
+
+
+def _tasks(state: State, contract: Contract) -> list[TaskProgress]:
+    if not state.run or state.run.revision != contract.revision:
+        return []
+    return [
+        TaskProgress(task.id, task.outcome, task.needs, progress.status, progress.note)
+        for task in work_of(contract.graph, state.run).tasks.values()
+        for progress in [state.progress(task.id)]
+    ]

@@ -1,0 +1,151 @@
+"""One caller's connection to one cluster, with failures put in plain words."""
+
+import asyncio
+import re
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from intentctl.api import names
+from intentctl.api.base import Json
+from intentctl.client.errors import ClientError
+from intentctl.cluster.connection import ApiError, ConfigError, Connection, connect
+from intentctl.compiler.actions import Need
+from intentctl.engine.state import State
+from intentctl.runtime.records import DamagedError
+from intentctl.runtime.rights import Rights
+from intentctl.runtime.store import read_state
+
+_NAME = re.compile(r"[a-z0-9]([-.a-z0-9]*[a-z0-9])?")
+_REREAD_SECONDS = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """Who the API server takes the caller to be."""
+
+    username: str
+    groups: tuple[str, ...]
+
+
+class Session:
+    def __init__(self, connection: Connection, namespace: str | None) -> None:
+        self.connection = connection
+        self.namespace = _checked(namespace or connection.credentials.namespace, "a namespace")
+        self._chosen = namespace
+
+    def home(self, manifest: Json) -> "Session":
+        """The session in a manifest's own namespace."""
+        meta = manifest["metadata"]
+        own = meta.get("namespace") or self.namespace
+        if self._chosen not in (None, own):
+            raise ClientError(f"Intent {meta['name']} names namespace {own}, not {self._chosen}")
+        return Session(self.connection, own)
+
+    def path(self, plural: str, name: str | None = None) -> str:
+        known = "" if name is None else _checked(name, "an Intent")
+        return names.path(plural, self.namespace, known)
+
+    async def caller(self) -> Caller:
+        path = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
+        user = (await self.connection.call("POST", path, {}))["status"]["userInfo"]
+        return Caller(user["username"], tuple(user.get("groups", ())))
+
+    async def may(self, verb: str, resource: str, name: str = "", group: str = names.GROUP) -> bool:
+        need = Need(verb, group, resource, self.namespace, name)
+        return await Rights(self.connection).review(need._asdict())
+
+    async def intent(self, name: str) -> Json:
+        try:
+            return await self.connection.call("GET", self.path("intents", name))
+        except ApiError as error:
+            if error.status == 404 and error.details.get("name"):
+                absent = f"there is no Intent {name} in namespace {self.namespace}"
+                raise ClientError(absent) from None
+            raise
+
+    async def plan(self, intent: Json) -> tuple[Json, State] | None:
+        """The Intent's plan and its state. None if it has none that the caller can read."""
+        meta = intent["metadata"]
+        for _ in range(3):  # a commit may remove the shelves of the version that was read
+            try:
+                plan = await self.connection.find(self.path("capabilityplans", meta["name"]))
+                if not plan or plan["spec"]["intentUid"] != meta["uid"]:
+                    return None
+                return plan, await read_state(self.connection, plan)
+            except DamagedError:
+                continue
+            except ApiError as error:
+                if error.status != 403:
+                    raise
+                break
+        return None
+
+    async def follow(self, name: str, *, plan: bool = False) -> AsyncGenerator[Json]:
+        """The Intent now, and again after each change to it or, if asked, to its plan."""
+        changed = asyncio.Event()
+        plurals = ["intents", "capabilityplans"] if plan else ["intents"]
+        watches = [asyncio.create_task(self._watch(plural, name, changed)) for plural in plurals]
+        try:
+            while True:
+                changed.clear()
+                yield await self.intent(name)
+                await changed.wait()
+        finally:
+            for watch in watches:
+                watch.cancel()
+            await asyncio.wait(watches)
+
+    async def _watch(self, plural: str, name: str, changed: asyncio.Event) -> None:
+        """A new watch begins with the object as it is, so no change falls in a gap."""
+        while True:
+            try:
+                only = f"metadata.name={name}"
+                async for _ in self.connection.watch(self.path(plural), "", fieldSelector=only):
+                    changed.set()
+            except ApiError as error:
+                if error.status == 403 and plural != "intents":
+                    return
+            # The read that follows reports a lasting failure, and serves one who may not watch.
+            await asyncio.sleep(_REREAD_SECONDS)
+            changed.set()
+
+
+def _checked(name: str, what: str) -> str:
+    if not _NAME.fullmatch(name):
+        form = "lower-case letters, digits, hyphens and dots"
+        raise ClientError(f"{name!r} cannot name {what}; a name has only {form}")
+    return name
+
+
+def _explained(error: ApiError, server: str) -> str:
+    if error.status == 0:
+        return f"{error}; is the cluster at {server} running?"
+    if error.status == 401:
+        return f"{server} does not accept the kubeconfig's credentials; log in again"
+    if error.status == 404 and not error.details.get("name"):
+        return f"{server} does not serve {names.API_VERSION}; install the chart, with its CRDs"
+    return str(error)
+
+
+@asynccontextmanager
+async def open_session(
+    kubeconfig: str | None = None,
+    context: str | None = None,
+    namespace: str | None = None,
+    user: str | None = None,
+    groups: Sequence[str] = (),
+) -> AsyncIterator[Session]:
+    """Inside it, a refusal that nothing handles becomes a ClientError."""
+    if groups and not user:
+        raise ClientError("impersonating a group needs a user too: add --as")
+    if not all(name.isprintable() for name in (user or "", *groups)):
+        raise ClientError("a user or group to impersonate has a control character in its name")
+    async with AsyncExitStack() as stack:
+        try:
+            connection = await stack.enter_async_context(connect(kubeconfig, context))
+            yield Session(connection.acting_as(user, groups) if user else connection, namespace)
+        except ConfigError as error:
+            raise ClientError(f"{error}; name a cluster with KUBECONFIG or --kubeconfig") from None
+        except ApiError as error:
+            raise ClientError(_explained(error, connection.credentials.settings.host)) from None

@@ -1,0 +1,1 @@
+../controller/intentctl/dev/demo/cluster.yaml
