@@ -101,7 +101,10 @@ def reconsider(turn: Turn) -> None:
     for ask in list(turn.asks.values()):
         current = wanted.get(ask.decision, {})
         waiting = [shown.action in current for shown in unused(turn, ask)]
-        if not (waiting and all(waiting)):
+        # A task passes only as a whole, so one that has gained an action could never use this ask.
+        asking = {shown.task for shown in unused(turn, ask)}
+        grown = any(task in asking and id not in ask.ids for id, (task, _) in current.items())
+        if grown or not (waiting and all(waiting)):
             del turn.asks[ask.decision.id]
             if waiting:
                 turn.note("DecisionVoided", ask.decision.id, evidence={"digest": ask.digest})
