@@ -126,7 +126,7 @@ class Publisher:
             self._commit()
 
     async def _write_plan(self) -> None:
-        snapshot, entries, congested = self._latest, len(self._uncommitted), self._store.congested
+        snapshot, entries = self._latest, len(self._uncommitted)
         assert snapshot
         await self._store.commit(snapshot.machine.state)
         self._committed, self._barrier = snapshot, snapshot.machine.memory.barrier
@@ -143,7 +143,7 @@ class Publisher:
         del self._uncommitted[:entries]
         if self._store.bulky:
             await self._store.seal(self._foreground)
-        if congested:
+        if snapshot.facts.congested:
             self._wake()
 
     async def _write_status(self) -> None:
