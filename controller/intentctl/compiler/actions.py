@@ -7,7 +7,7 @@ from urllib.parse import quote
 from intentctl.api.base import Json
 from intentctl.compiler.fields import difference
 from intentctl.compiler.hashing import digest
-from intentctl.compiler.manifests import content, wave
+from intentctl.compiler.manifests import content, held, wave
 from intentctl.compiler.ownership import entries
 
 Verb = Literal["get", "create", "update", "delete"]
@@ -28,6 +28,10 @@ class Target(NamedTuple):
     @property
     def group(self) -> str:
         return self.api_version.rpartition("/")[0]
+
+    @property
+    def is_secret(self) -> bool:
+        return (self.api_version, self.kind) == ("v1", "Secret")
 
     @property
     def key(self) -> str:
@@ -118,6 +122,13 @@ class Action:
         return wave(self.target.kind) if self.verb != "delete" else 10 - wave(self.target.kind)
 
     @property
+    def conditional(self) -> bool:
+        """Whether the write fails if anything that was read for it has changed. The version of a
+        Namespace or a CRD says nothing of what is in it."""
+        empties = self.verb == "delete" and wave(self.target.kind) == 0
+        return not (self.as_written or self.verb == "get" or empties)
+
+    @property
     def subresource(self) -> str:
         return "eviction" if self.method == "evict" else ""
 
@@ -145,7 +156,12 @@ class Action:
         verbs = _VERBS.get((self.method, self.verb)) or _VERBS[self.method, None]
         if undone and self.reversible:
             verbs += _UNDO_VERBS[self.verb]
-        needs = [Need(verb, target.group, resource, namespace, name) for verb in verbs]
+        # Only an apply names the object that it creates; RBAC sees no name in a POST.
+        nameless = () if self.method in ("apply", "force") else ("create",)
+        needs = [
+            Need(verb, target.group, resource, namespace, "" if verb in nameless else name)
+            for verb in verbs
+        ]
         if self.method == "evict":
             needs.append(Need("create", "", "pods/eviction", namespace, name))
         return needs
@@ -197,10 +213,19 @@ class Preview:
         return {"objects": listed} if self.values is None else self.values
 
     @property
+    def remains(self) -> tuple[str, ...]:
+        """What an undo has left, once its actions are sent and their answers are in `seen`."""
+        answers = ((t, self.seen[t.key]) for t in self.targets if t.key in self.seen)
+        return (
+            *self.left,
+            *(f"{target}: {why}" for target, live in answers if (why := held(live))),
+        )
+
+    @property
     def conditional(self) -> bool:
         """Whether the writes alone will prove that the world is still as it was read."""
         return (
             not (self.provisional or self.selected or self.left)
             and 0 < len(self.actions) == len(self.targets)
-            and not any(action.as_written or action.verb == "get" for action in self.actions)
+            and all(action.conditional for action in self.actions)
         )

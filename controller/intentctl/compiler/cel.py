@@ -34,6 +34,9 @@ _TOKEN = re.compile(rf"//[^\n]*|{STRING_LITERAL}|\w+|\S", re.DOTALL)
 # A call of anything else may multiply the work by the size of the input.
 _LINEAR = {"has", "size", "int", "uint", "double", "bool", "string", "dyn", "type", "in"}
 _LINEAR |= {"timestamp", "duration", "startsWith", "endsWith", "orValue", "hasValue"}
+# Counted repeats and Unicode classes let a short pattern take tens of milliseconds to compile.
+_PLAIN_PATTERN = re.compile(r"""r?['"](?:[^{\\]|\\+[^{\\pPxXuU0-7])*""")
+_MOST_DEGREE = 16
 
 _TEXT, _MAP = cel.Type.STRING, cel.Type.Map(cel.Type.STRING, cel.Type.DYN)
 _VARIABLES: dict[Language, dict[str, cel.Type]] = {
@@ -105,7 +108,6 @@ def parse(source: str, language: Language, *, trusted: bool = False) -> Expressi
     if "\0" in source:
         raise CelError("an expression cannot hold a NUL character")
     tokens = tuple(t for t in _TOKEN.findall(source) if not t.startswith("//"))
-    calls = [a for a, b in pairwise(tokens) if b == "(" and a.isidentifier()]
     expression = Expression(
         source,
         language,
@@ -113,13 +115,28 @@ def parse(source: str, language: Language, *, trusted: bool = False) -> Expressi
         tokens,
         variables=tuple(v for v in _VARIABLES[language] if v.rpartition(".")[2] in tokens),
         weight=len(tokens) * (1 + tokens.count("+")),
-        degree=1 + min(sum(call not in _LINEAR for call in calls), 16),
+        degree=_degree(tokens),
     )
     expression.charge(0)  # the type checker, too, can be driven to exponential work
-    result = _program(source, language).return_type()
+    try:
+        result = _program(source, language).return_type()
+    except RuntimeError as error:
+        raise CelError(_tidy(str(error))) from None
     if language != "input" and result not in (cel.Type.BOOL, cel.Type.DYN):
         raise CelError(f"must be true or false, but gives {result.name().lower()}")
     return expression
+
+
+def _degree(tokens: tuple[str, ...]) -> int:
+    """The power of the input's size that bounds the work."""
+    degree = 1
+    for at, (name, opener) in enumerate(pairwise(tokens)):
+        if opener == "(" and name.isidentifier() and name not in _LINEAR:
+            degree += 1
+            pattern, closer, *_ = *tokens[at + 2 : at + 4], "", ""
+            if name == "matches" and not (_PLAIN_PATTERN.fullmatch(pattern) and closer == ")"):
+                return _MOST_DEGREE
+    return min(degree, _MOST_DEGREE)
 
 
 @cache
@@ -161,10 +178,10 @@ class Scope:
         expression.charge(sum(map(self._size, data)))
         try:
             result = _program(expression.source, expression.language).eval(data=data)
-            value = result.plain_value()
+            value, erred = result.plain_value(), result.type() == cel.Type.ERROR
         except (RuntimeError, TypeError, ValueError) as error:
             raise CelError(_tidy(str(error))) from None
-        if result.type() == cel.Type.ERROR:
+        if erred:
             raise CelError(_tidy(value))
         return value
 

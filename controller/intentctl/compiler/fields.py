@@ -146,7 +146,7 @@ def revert(
         return reverted
     keys = shape.keys() or ("name",)
     if lists := _keyed(keys, live, before or [], after or []):
-        items, old_items, new_items = lists
+        items, old_items, new_items = dict(lists[0]), lists[1], lists[2]
         shapes = shape.items(keys)
         for identity in old_items | new_items:
             place = f"{path}[{_label(identity)}]"
@@ -157,9 +157,23 @@ def revert(
                 items[identity] = revert(
                     now, was, became, shapes.get(identity, UNKNOWN), left, place
                 )
-        return [item for item in items.values() if item is not None]
+        order = _order_before([*lists[0]], [*old_items], [*new_items])
+        return [item for identity in order if (item := items.get(identity)) is not None]
     left.append(path)
     return live
+
+
+def _order_before(now: list[Identity], old: list[Identity], new: list[Identity]) -> list[Identity]:
+    """The earlier order, unless someone has reordered the list since. Each item that this order
+    lacks goes after its neighbour in the other."""
+    reordered = [i for i in now if i in new] != [i for i in new if i in now]
+    order, other = (list(now), old) if reordered else (list(old), now)
+    at = 0
+    for identity in other:
+        if identity not in order:
+            order.insert(at, identity)
+        at = order.index(identity) + 1
+    return order
 
 
 def changes(before: Any, after: Any, shape: Shape = UNKNOWN, path: str = "") -> list[Change]:

@@ -85,6 +85,14 @@ def content(manifest: Json) -> Json:
     return {k: v for k, v in manifest.items() if k != "status"} | {"metadata": metadata}
 
 
+def held(live: Json) -> str | None:
+    """Why a deleted object is still there, if it waits for finalizers."""
+    meta = live["metadata"]
+    if "deletionTimestamp" in meta and meta.get("finalizers"):
+        return f"it is still terminating (finalizers: {', '.join(meta['finalizers'])})"
+    return None
+
+
 def is_secret(manifest: Json) -> bool:
     return manifest.get("kind") == "Secret" and manifest.get("apiVersion") == "v1"
 
@@ -106,6 +114,9 @@ def prepare(manifests: list[Json], namespace: str, place: str) -> dict[Reference
         if named is None:
             message = f"{at}: an object needs apiVersion, kind and metadata.name, each as text"
             raise ProblemError(Reason.INVALID_SPEC, message)
+        for part in ("labels", "annotations"):
+            if not isinstance(manifest["metadata"].get(part), dict | None):
+                raise ProblemError(Reason.INVALID_SPEC, f"{at}: metadata.{part} must be a map")
         if holds_secret_values(manifest):
             message = f"{at}: a Secret's values cannot be written in an Intent; create it apart"
             raise ProblemError(Reason.INVALID_SPEC, message)

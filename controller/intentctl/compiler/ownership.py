@@ -29,9 +29,21 @@ def made_by(live: Json, manager: str, uid: str) -> bool:
     return live["metadata"]["uid"] == uid or any(e.get("manager") == manager for e in entries(live))
 
 
-def other_intents(live: Json, manager: str) -> set[str]:
-    appliers = {e.get("manager", "") for e in entries(live) if e.get("operation") == "Apply"}
+def other_intents(listed: list[Json], manager: str) -> set[str]:
+    appliers = {e.get("manager", "") for e in listed if e.get("operation") == "Apply"}
     return {name for name in appliers if name.startswith(MANAGER_PREFIX) and name != manager}
+
+
+def claims(listed: list[Json], manager: str) -> dict[str, Json]:
+    """A manager's field sets, by operation."""
+    return {e["operation"]: e.get("fieldsV1", {}) for e in listed if e.get("manager") == manager}
+
+
+def losses(before: list[Json], after: list[Json]) -> list[Json]:
+    """The entries that a write took fields from, each with just those fields."""
+    kept = {_key(entry): entry.get("fieldsV1", {}) for entry in after}
+    lost = ((e, _minus(e.get("fieldsV1", {}), kept.get(_key(e), {}))) for e in before)
+    return [entry | {"fieldsV1": fields} for entry, fields in lost if fields]
 
 
 class Shape:
@@ -79,20 +91,17 @@ UNKNOWN = Shape([])
 
 def restored(live: Json, before: list[Json], after: list[Json], manager: str) -> list[Json]:
     """The entries of `live`, with `manager`'s put back and what it took from others returned."""
-
-    def key(entry: Json) -> tuple[Any, ...]:
-        return entry.get("manager"), entry.get("operation"), entry.get("subresource")
-
     present = live["metadata"].get("managedFields") or []
-    result = {key(entry): entry for entry in present if entry.get("manager") != manager}
-    kept = {key(entry): entry.get("fieldsV1", {}) for entry in after}
-    for entry in before:
-        if entry.get("manager") == manager:
-            result[key(entry)] = entry
-        elif lost := _minus(entry.get("fieldsV1", {}), kept.get(key(entry), {})):
-            now = result.get(key(entry), entry | {"fieldsV1": {}})
-            result[key(entry)] = now | {"fieldsV1": _union(now["fieldsV1"], lost)}
+    result = {_key(entry): entry for entry in present if entry.get("manager") != manager}
+    for lost in losses(before, after):
+        now = result.get(_key(lost), lost)
+        result[_key(lost)] = now | {"fieldsV1": _union(now["fieldsV1"], lost["fieldsV1"])}
+    result |= {_key(entry): entry for entry in before if entry.get("manager") == manager}
     return list(result.values())
+
+
+def _key(entry: Json) -> tuple[Any, ...]:
+    return entry.get("manager"), entry.get("operation"), entry.get("subresource")
 
 
 def _minus(fields: Json, other: Json) -> Json:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from math import isfinite
 from typing import Any
 
 import orjson
@@ -93,7 +94,9 @@ def resolve(inputs: Json, outputs: dict[str, Json]) -> Json:
     def evaluate(expression: cel.Expression, place: str) -> Any:
         nonlocal room
         try:
-            text = orjson.dumps(scope.value(expression))
+            text = orjson.dumps(value := scope.value(expression))
+            if b"null" in text and _has_no_number(value):
+                raise cel.CelError("it gives NaN or infinity")
         except (cel.CelError, orjson.JSONEncodeError) as error:
             message = f"{place}: ${{{{ {expression.source} }}}}: {error}"
             raise ProblemError(Reason.INVALID_SPEC, message) from None
@@ -113,6 +116,13 @@ def resolve(inputs: Json, outputs: dict[str, Json]) -> Json:
         return parts[0] if len(parts) == 1 else "".join(map(_as_text, parts))
 
     return {key: walk(item) for key, item in inputs.items()}
+
+
+def _has_no_number(value: Any) -> bool:
+    """JSON would write it as null, which removes a field."""
+    if isinstance(value, dict | list):
+        return any(map(_has_no_number, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, float) and not isfinite(value)
 
 
 def _as_text(value: Any) -> str:

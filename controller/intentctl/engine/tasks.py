@@ -191,7 +191,7 @@ def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
     checks = [check.source for check in task.success] + (["ready"] if task.wait else [])
     turn.move(task.id, Move.FINISH, evidence={"verified": checks} if checks else None)
     if task.outcome == RESTORED:
-        steps.reverted(turn, task.id.removeprefix(UNDO_PREFIX), preview.left)
+        steps.reverted(turn, task.id.removeprefix(UNDO_PREFIX), preview.remains)
     elif task.outcome == PRUNED:
         for key in (preview.values or {})["gone"]:
             turn.applied.pop(key, None)

@@ -45,17 +45,35 @@ async def _examine(
     if not live:
         unserved = {} if served else {"new": manifest, "as_written": True}
         return case.action("create", "apply", target, request=manifest, **unserved)
-    if case.repair:
-        # A hand edit takes the field with it, so a repair takes it back; but never from an Intent.
-        force = not ownership.other_intents(live, case.world.manager)
     if "deletionTimestamp" in live["metadata"]:
         raise ProblemError(
             Reason.UNAVAILABLE, f"{target} is being deleted; waiting until it is gone"
         )
-    return await update(case, target, manifest, live, "force" if force else "apply") or live
+    if case.repair or not force:
+        force = await _may_force(case, target, manifest, live)
+    return await _update(case, target, manifest, live, "force" if force else "apply") or live
 
 
-async def update(
+async def _may_force(case: Case, target: Target, manifest: Json, live: Json) -> bool:
+    """Without takeOwnership, an apply still takes back what the Intent itself has patched. A hand
+    edit takes a field with it, so a repair takes that back too; but never from another Intent."""
+    manager, owners = case.world.manager, ownership.entries(live)
+    if case.repair and not ownership.other_intents(owners, manager):
+        return True
+    if not case.repair and "Update" not in ownership.claims(owners, manager):
+        return False
+    probe = case.action("update", "force", target, request=manifest, old=live)
+    forced = await case.world.send(probe, dry_run=True)
+    losses = ownership.losses(owners, ownership.entries(forced))
+    if not case.repair:
+        return all(entry.get("manager") == manager for entry in losses)
+    if rivals := ", ".join(sorted(ownership.other_intents(losses, manager))):
+        message = f"{target}: {rivals} applies other values to its fields; keep them in one Intent"
+        raise ProblemError(Reason.OWNED_ELSEWHERE, message)
+    return True
+
+
+async def _update(
     case: Case, target: Target, manifest: Json, live: Json, method: Method
 ) -> Action | None:
     mine = Shape.of(live, applier=case.world.manager)

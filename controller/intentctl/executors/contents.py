@@ -26,7 +26,8 @@ async def foreign_content(world: World, target: Target, live: Json, ours: set[st
         collections = [Target(version, *names, "", "") for version in served[:1]]
     else:
         return None
-    found = await together(_first_foreign(world, among, ours) for among in collections)
+    kinds = {(among.group, among.kind) for among in collections}
+    found = await together(_first_foreign(world, among, ours, kinds) for among in collections)
     return next(filter(None, found), None)
 
 
@@ -49,7 +50,17 @@ async def _namespaced(world: World, namespace: str) -> list[Target]:
     return [target for group in groups for target in group]
 
 
-async def _first_foreign(world: World, among: Target, ours: set[str]) -> str | None:
+def _follows_its_owners(meta: Json, kinds: set[tuple[str, str]]) -> bool:
+    """Whether all its owners are of kinds that are looked at, and so answer for it."""
+    owners = meta.get("ownerReferences") or ()
+    return bool(owners) and all(
+        (owner["apiVersion"].rpartition("/")[0], owner["kind"]) in kinds for owner in owners
+    )
+
+
+async def _first_foreign(
+    world: World, among: Target, ours: set[str], kinds: set[tuple[str, str]]
+) -> str | None:
     try:
         async for page in world.connection.pages(among.collection, accept=METADATA_LIST):
             for meta in (item["metadata"] for item in page["items"] or ()):
@@ -57,7 +68,8 @@ async def _first_foreign(world: World, among: Target, ours: set[str]) -> str | N
                 if not (
                     found.key in ours
                     or (among.kind, found.name) in _IN_EVERY_NAMESPACE
-                    or meta.keys() & {"ownerReferences", "deletionTimestamp"}
+                    or "deletionTimestamp" in meta
+                    or _follows_its_owners(meta, kinds)
                 ):
                     return f"it holds {found}, which is not this run's to delete"
     except ApiError as error:

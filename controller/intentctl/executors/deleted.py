@@ -107,7 +107,8 @@ class Deleted(Executor):
         doomed = [target for target in preview.targets if target.key in preview.seen]
         for target, live in zip(doomed, await together(map(world.read, doomed)), strict=True):
             if live and live["metadata"]["uid"] == preview.seen[target.key]["metadata"]["uid"]:
-                held = ", ".join(live["metadata"].get("finalizers", ()))
-                why = f" (finalizers: {held})" if held else ""
-                return preview.seen, f"{target} is still terminating{why}"
+                return (
+                    preview.seen,
+                    f"{target}: {manifests.held(live) or 'it is still terminating'}",
+                )
         return preview.seen, None

@@ -12,7 +12,8 @@ from intentctl.compiler import manifests
 from intentctl.compiler.actions import CAPABILITY_PREFIX, Action, Method, Preview, Target, Verb
 from intentctl.compiler.graph import Graph, Inputs, Task
 from intentctl.engine.state import State, step_key
-from intentctl.executors.world import UnservedError, World, problem
+from intentctl.executors.refusals import problem
+from intentctl.executors.world import UnservedError, World
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +50,7 @@ class Case:
         return {u.target.key: (u.target, u.uid) for u in step.happened} if step else {}
 
     def action(self, verb: Verb, method: Method, target: Target, **parts: Any) -> Action:
-        secret = (target.api_version, target.kind) == ("v1", "Secret")
-        final = verb != "get" and (secret or self.task.irreversible)
+        final = verb != "get" and (target.is_secret or self.task.irreversible)
         parts["reversible"] = parts.get("reversible", True) and not final
         parts.setdefault("goal", self.task.id)
         capability = CAPABILITY_PREFIX + self.task.outcome
@@ -123,7 +123,7 @@ async def if_it_changes(case: Case, action: Action) -> Action | None:
     live = action.old
     assert live
     if known := case.earlier.get(action.id):
-        same = known.old and known.old["metadata"] == action.old["metadata"]
+        same = known.old and known.old["metadata"] == live["metadata"]
         return replace(action, new=known.new if same else None, expected=known.undo())
     try:
         action = await rehearse(case.world, action)

@@ -15,14 +15,8 @@ from intentctl.executors.world import trace
 
 class Pruned(Deleted):
     async def examine(self, case: Case) -> Preview:
-        state = case.state
-        done = {t: result for t, result in state.results.items() if not state.progress(t).open}
-        if any(
-            task.outcome == outcomes.APPLIED and not task.inputs and task.id not in done
-            for task in case.graph.tasks.values()
-        ):
-            return Preview(provisional=True)  # an expression may yet name any of them
-        entries = dropped(case.graph, state.applied.values(), done)
+        if (entries := _dropped(case)) is None:
+            return Preview(provisional=True)
         fates = await together(_fate(case, entry) for entry in entries)
         doomed: dict[Target, Action | Json | None] = {}
         values: Json = {"dropped": [], "gone": []}
@@ -34,6 +28,23 @@ class Pruned(Deleted):
             if fate:
                 doomed[entry.target] = fate
         return gather(list(doomed), list(doomed.values()), values=values)
+
+    async def guess(self, case: Case) -> Preview:
+        doomed = [entry for entry in _dropped(case) or () if prunes(case, entry)]
+        guesses = [removal(case, entry.target, None, goal=entry.goal) for entry in doomed]
+        return gather([entry.target for entry in doomed], [*guesses], provisional=True)
+
+
+def _dropped(case: Case) -> list[Applied] | None:
+    """None while an expression may yet name any of them."""
+    state = case.state
+    done = {t: result for t, result in state.results.items() if not state.progress(t).open}
+    if any(
+        task.outcome == outcomes.APPLIED and not task.inputs and task.id not in done
+        for task in case.graph.tasks.values()
+    ):
+        return None
+    return dropped(case.graph, state.applied.values(), done)
 
 
 def prunes(case: Case, entry: Applied) -> bool:
@@ -58,6 +69,6 @@ async def _fate(case: Case, entry: Applied) -> Action | Json | str | None:
         return None
     if "deletionTimestamp" in live["metadata"]:
         return trace(target, live["metadata"]["uid"])
-    if others := ownership.other_intents(live, manager):
+    if others := ownership.other_intents(ownership.entries(live), manager):
         return f"{target} (also applied by {', '.join(sorted(others))})"
     return removal(case, target, live, goal=entry.goal) if prune else str(target)

@@ -1,18 +1,21 @@
 """Undo one step. Each write is taken back only as far as it is still there, and still ours."""
 
+import asyncio
+
 from intentctl.api.base import Json
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 from intentctl.compiler import fields, manifests, ownership
-from intentctl.compiler.actions import Action, Preview, Undo
+from intentctl.compiler.actions import Action, Preview, Target, Undo
 from intentctl.compiler.ownership import Shape
 from intentctl.engine.work import UNDO_PREFIX
 from intentctl.executors.contents import foreign_content, is_container
 from intentctl.executors.deleted import removal
 from intentctl.executors.protocol import Case, Executor
-from intentctl.executors.world import World
+from intentctl.executors.world import MovedError, World
 
 _CONTROL_PLANE = {"kube-controller-manager", "kube-scheduler", "kube-apiserver", "kubelet"}
+_PAUSES_FOR_FINALIZERS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 
 class Restored(Executor):
@@ -38,9 +41,22 @@ class Restored(Executor):
     async def perform(self, world: World, action: Action) -> Json:
         """Put the values back, then their owners: one write cannot do both."""
         result = await world.send(action)
-        if (undo := action.restores) and action.verb != "delete":
-            await _return_fields(world, undo, result)
+        if action.restores:
+            await _return_fields(world, action.restores, result)
+        elif action.old and action.old["metadata"].get("finalizers"):
+            return await _settled(world, action.target) or result
         return result
+
+
+async def _settled(world: World, target: Target) -> Json | None:
+    """The object, once its finalizers have had a moment. The rest of the undo waits no longer."""
+    live = await world.read(target)
+    for pause in _PAUSES_FOR_FINALIZERS:
+        if not (live and manifests.held(live)):
+            break
+        await asyncio.sleep(pause)
+        live = await world.read(target)
+    return live
 
 
 def _overtaken(case: Case, records: dict[str, Undo]) -> bool:
@@ -64,13 +80,14 @@ async def _return_fields(world: World, undo: Undo, live: Json | None) -> None:
             if error.status != 409:
                 raise
         live = await world.read(undo.target)
+    raise MovedError
 
 
 async def _examine(
     case: Case, undo: Undo, goal: str, going: set[str]
 ) -> tuple[Action | None, list[str]]:
     target, manager = undo.target, case.world.manager
-    live = await case.world.read(target)
+    live = await _settled(case.world, target)
     terminating = bool(live and "deletionTimestamp" in live["metadata"])
     if undo.verb == "delete":
         if not live:
@@ -81,7 +98,8 @@ async def _examine(
         same = live["metadata"]["uid"] == undo.uid or manifests.content(live) == undo.before
         return None, [] if same else [f"{target}: someone else has created it again"]
     if not live or terminating:
-        return None, []
+        why = manifests.held(live) if live and undo.verb == "create" else None
+        return None, [f"{target}: {why}"] if why else []
     if undo.verb == "update":
         return _revert(case, undo, live, goal)
     if not ownership.made_by(live, manager, undo.uid):
@@ -108,8 +126,12 @@ def _revert(case: Case, undo: Undo, live: Json, goal: str) -> tuple[Action | Non
     now = manifests.content(live)
     reverted = fields.revert(now, undo.before, undo.after, Shape.of(live), paths)
     left = [f"{undo.target}: someone else has changed {path} since" for path in paths]
-    if not (patch := fields.merge_patch(now, reverted)):
+    manager, patch = case.world.manager, fields.merge_patch(now, reverted)
+    claimed = ownership.claims(ownership.entries(live), manager)
+    if not patch and claimed in ({}, ownership.claims(undo.owners_before, manager)):
         return None, left
+    if not ownership.made_by(live, manager, undo.uid):
+        return None, [f"{undo.target}: it is not the object that this Intent changed"]
     present, request = fields.difference(now, reverted)
     parts = {"request": request, "present": present, "old": live, "patch": patch}
     return case.action("update", "patch", undo.target, restores=undo, goal=goal, **parts), left

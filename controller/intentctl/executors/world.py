@@ -13,6 +13,7 @@ from intentctl.compiler import manifests
 from intentctl.compiler.actions import Action, Target
 from intentctl.compiler.graph import Graph, unknown
 from intentctl.compiler.manifests import Reference
+from intentctl.executors.refusals import owned_elsewhere, repeatable
 
 HIDDEN = "(hidden)"
 MAX_READ = 32 << 20
@@ -118,7 +119,7 @@ class World:
                 raise MovedError from None
             if error.status == 404:
                 self.discovery.forget(action.target.api_version)
-            raise
+            raise repeatable(error, action.target) from None
 
     async def _send(self, action: Action, query: Json) -> Json:
         target, request, old = action.target, action.request, action.old
@@ -157,29 +158,3 @@ def _moved(action: Action, error: ApiError) -> bool:
     if error.status == 422:
         return any(cause.get("field") == "metadata.uid" for cause in error.causes)
     return error.status == 404 and bool(action.old)
-
-
-def owned_elsewhere(error: ApiError) -> bool:
-    return any(cause.get("reason") == "FieldManagerConflict" for cause in error.causes)
-
-
-def problem(error: ApiError, what: object) -> ProblemError:
-    """The server's refusal as a typed failure."""
-    if owned_elsewhere(error):
-        taken = "; ".join(f"{cause['field']} ({cause['message']})" for cause in error.causes[:5])
-        advice = "leave those fields out, or set inputs.takeOwnership: true"
-        message = f"{what}: another manager owns {taken}; {advice}"
-        return ProblemError(Reason.OWNED_ELSEWHERE, message)
-    # The server answers 500, with no reason, to an apply that does not fit the kind's schema.
-    malformed = error.status == 500 and "typed patch object" in str(error)
-    detail = "".join(
-        f" {cause.get('message', '')}" for cause in error.causes if error.status == 429
-    )
-    if error.passing and not malformed:
-        return ProblemError(Reason.UNAVAILABLE, f"{what}: {error}{detail}")
-    if error.status == 403 and "RBAC permissions not currently held" in str(error):
-        advice = "give the service account those rights, or the verbs bind and escalate"
-        return ProblemError(Reason.PERMISSION_DENIED, f"{what}: {error}; {advice}")
-    if error.status == 404:
-        return ProblemError(Reason.NOT_FOUND, f"{what}: {error}; create that first")
-    return ProblemError(Reason.REFUSED, f"{what}: the API server refuses it: {error}")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import groupby
 
 from intentctl.api.base import Json
@@ -14,8 +15,9 @@ from intentctl.engine.messages import Checked, Performed, Reverted
 from intentctl.engine.state import State
 from intentctl.engine.work import RESTORED, UNDO_PREFIX
 from intentctl.executors.protocol import Case
+from intentctl.executors.refusals import problem
 from intentctl.executors.registry import EXECUTORS
-from intentctl.executors.world import MovedError, World, problem
+from intentctl.executors.world import MovedError, World
 from intentctl.runtime.sandbox import Sandbox
 
 _TRIES_AT_A_BUSY_OBJECT = 50
@@ -85,7 +87,8 @@ async def revert(world: World, state: State, step: str) -> Reverted:
             preview = await EXECUTORS[RESTORED].examine(case)
             performed, _ = await perform(world, task, preview.actions, lambda: True)
             if not performed.conflicted:
-                return Reverted(step, preview.left, performed.problem)
+                left = replace(preview, seen=performed.objects).remains
+                return Reverted(step, left, performed.problem)
     except ApiError as error:
         return Reverted(step, problem=problem(error, "the undo").problem)
     return Reverted(step, problem=Problem(Reason.UNAVAILABLE, "its objects keep changing"))

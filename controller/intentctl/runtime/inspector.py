@@ -17,8 +17,9 @@ from intentctl.engine.wish import Wish
 from intentctl.engine.work import RESTORED, UNDO_PREFIX, Kept, carries, kept
 from intentctl.executors.contents import is_container
 from intentctl.executors.protocol import Case, rehearse
+from intentctl.executors.refusals import problem
 from intentctl.executors.registry import EXECUTORS
-from intentctl.executors.world import MovedError, World, problem
+from intentctl.executors.world import MovedError, World
 from intentctl.governance.judge import Court, Verdict, judge, namespace_of
 from intentctl.governance.rules import Reservation, Rules
 from intentctl.runtime.policies import Policies

@@ -17,7 +17,8 @@ from intentctl.engine import messages as m
 from intentctl.engine.turn import Machine
 from intentctl.engine.wish import Wish
 from intentctl.engine.work import kept
-from intentctl.executors.world import World, problem
+from intentctl.executors.refusals import problem
+from intentctl.executors.world import World
 from intentctl.runtime import effects
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.drift import Drift
