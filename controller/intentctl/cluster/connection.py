@@ -78,6 +78,8 @@ class Credentials:
             if in_pod and not os.path.exists(path):  # noqa: ASYNC240
                 config.load_incluster_config(self.settings)
                 self.namespace = await asyncio.to_thread(_read, _ACCOUNT_NAMESPACE)
+            elif not any(map(os.path.exists, os.path.expanduser(path).split(os.pathsep))):  # noqa: ASYNC240
+                raise ConfigError(f"there is no kubeconfig at {path}")
             else:
                 loader = await config.load_kube_config(
                     path, self._context, self.settings, persist_config=False
@@ -85,7 +87,9 @@ class Credentials:
                 self.namespace = loader.current_context["context"].get("namespace") or "default"
                 user = loader._user.value if loader._user else {}
                 self.identity = user.get("as", ""), tuple(user.get("as-groups") or ())
-        except (config.ConfigException, yaml.YAMLError, OSError, TypeError) as error:
+        except (TypeError, AttributeError):
+            raise ConfigError(f"{path} is empty, or is not a kubeconfig") from None
+        except (config.ConfigException, yaml.YAMLError, OSError, ValueError) as error:
             raise ConfigError(f"cannot use the kubeconfig {path}: {error}") from None
 
     def expire(self) -> None:
@@ -213,7 +217,10 @@ def _unreachable(error: Exception) -> ApiError:
 
 
 def new_session(credentials: Credentials, **options: Any) -> aiohttp.ClientSession:
-    tls = RESTClientObject(credentials.settings).ssl_context
+    try:
+        tls = RESTClientObject(credentials.settings).ssl_context
+    except OSError as error:
+        raise ConfigError(f"cannot use the kubeconfig's certificates: {error}") from None
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(ssl=tls, limit=0, keepalive_timeout=80),
         cookie_jar=aiohttp.DummyCookieJar(),
