@@ -5,7 +5,18 @@ import pytest
 from tests.support import applied, config_map, manifest
 from tests.support.runs import data, decision, submit
 from tests.support.team import RBAC
-from tests.support.world import custom_kind, empower, given, meta, owners, patched, writes
+from tests.support.world import (
+    custom_kind,
+    empower,
+    given,
+    meta,
+    observed,
+    owners,
+    patched,
+    remains,
+    says,
+    writes,
+)
 
 NO_WRITES = [{"id": "no-writes", "match": "action.verb != 'get'"}]
 
@@ -127,6 +138,46 @@ def test_a_namespace_and_a_crd_are_made_before_what_needs_them(team, apart, gate
     there = team.admin.within(place)
     assert there.get("ConfigMap", "a")["data"] == {"v": "1"}
     assert there.get(then[1]["kind"], "w")["spec"] == {"n": 1}
+
+
+@pytest.mark.parametrize("gated", [False, True], ids=["free", "gated"])
+@pytest.mark.parametrize("apart", [False, True], ids=["same-goal", "later-goal"])
+def test_objects_may_use_a_field_that_the_same_revision_adds_to_their_crd(team, apart, gated):
+    empower(team)
+    definition, custom = custom_kind()
+
+    def release(*objects, **spec):
+        known = {field: {"type": "integer"} for field in objects[0]["spec"]}
+        schema = {"type": "object", "properties": {"spec": {"type": "object", "properties": known}}}
+        definition["spec"]["versions"][0]["schema"] = {"openAPIV3Schema": schema}
+        goals = [applied("g", definition, *objects)]
+        if apart:
+            goals = [applied("first", definition), applied("g", *objects, dependsOn=["first"])]
+        return submit(team, *goals, **spec)
+
+    release(custom("old", a=1)).reaches("Succeeded")
+    decisions = [decision("go", match="true")] * gated
+    run = release(custom("old", a=1, b=2), custom("new", b=2), reservedDecisions=decisions)
+    if gated:
+        run.vote()
+    run.reaches("Succeeded", run=2)
+    assert [found["spec"]["b"] for found in team.admin.list(custom("")["kind"])] == [2, 2]
+
+
+def test_an_object_that_appears_after_planning_is_judged_as_what_it_now_is(team):
+    goals = (
+        observed("see", config_map("go")),
+        applied("g", config_map("a", v="1"), dependsOn=["see"]),
+    )
+    run = submit(team, *goals, observed("last", config_map("never"), dependsOn=["g"]))
+    says(run, "/go does not exist")
+    team.admin.create(config_map("a", w="theirs"))
+    team.admin.create(config_map("go"))
+    says(run, "/never does not exist")
+    certificate = team.admin.get("CapabilityPlan", "it")["spec"]["certificate"]
+    assert certificate["status"] == "StaleWorldState"
+    run.desire("Revoked")
+    assert (remains(run, "Revoked"), data(team, "a")) == ([], {"w": "theirs"})
 
 
 def test_a_manifest_judged_as_written_is_judged_again_as_the_server_would_store_it(team):

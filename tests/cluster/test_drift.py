@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import applied, config_map, eventually
 from tests.support.runs import data, settle, submit
-from tests.support.world import deleted, deployment, given, patched, writes
+from tests.support.world import custom_kind, deleted, deployment, empower, given, patched, writes
 
 HARM = {
     "deleted": lambda admin: admin.delete("ConfigMap", "a"),
@@ -36,6 +36,16 @@ def test_a_harmed_object_is_repaired_each_time(team, harm):
         HARM[harm](team.admin)
         run.reaches("Succeeded", run=number)
         assert data(team, "a") == {"v": "1", "w": "1"}
+
+
+def test_a_deleted_crd_comes_back_with_its_objects(team):
+    empower(team)
+    definition, custom = custom_kind()
+    run = kept(team, applied("crd", definition), applied("g", custom("w", n=1), dependsOn=["crd"]))
+    first = team.admin.get(kind := custom("w")["kind"], "w")["metadata"]["uid"]
+    team.admin.delete(definition["kind"], definition["metadata"]["name"])
+    eventually(lambda: team.admin.get(kind, "w")["metadata"]["uid"] != first)
+    run.reaches("Succeeded")
 
 
 def test_what_the_server_normalises_and_what_others_add_is_no_drift(team):

@@ -1,13 +1,17 @@
 """objects.applied: server-side apply, under the Intent's own field manager."""
 
+from dataclasses import replace
+
 from intentctl.api.base import Json
 from intentctl.api.outcomes import APPLIED, PATCHED, ApplyInputs
 from intentctl.api.status import ProblemError, Reason
 from intentctl.cluster.sharing import together
 from intentctl.compiler import fields, ownership
 from intentctl.compiler.actions import Action, Method, Preview, Target
-from intentctl.compiler.ownership import Shape
+from intentctl.compiler.ownership import UNKNOWN, Shape
 from intentctl.executors.protocol import Case, Executor, adopts, gather, if_it_changes
+
+Found = Action | Json | None
 
 
 class Applied(Executor):
@@ -18,17 +22,29 @@ class Applied(Executor):
         options = case.inputs.options if case.inputs else None
         assert isinstance(options, ApplyInputs | None)
         force = bool(options and options.take_ownership)
-        found = await together(
-            _examine(case, target, manifest, served=served, force=force)
-            for target, (manifest, served) in located.items()
+
+        async def examine_all(targets: list[Target], *, early: bool) -> dict[Target, Found]:
+            jobs = (_examine(case, t, *located[t], force=force, early=early) for t in targets)
+            return dict(zip(targets, await together(jobs), strict=True))
+
+        # An object of the Intent's own CRD may use fields that only the new schema has.
+        kinds = case.graph.kinds
+        found = await examine_all(
+            [t for t in located if (t.group, t.kind) not in kinds], early=False
+        )
+        first = any(isinstance(item, Action) and not item.wave for item in found.values())
+        found |= await examine_all(
+            [t for t in located if t not in found], early=first or not case.ready
         )
         prune = bool(options and options.prune)
-        return gather(list(located), found, provisional=case.forecast, prune=prune)
+        return gather(
+            list(located), [found[t] for t in located], provisional=case.forecast, prune=prune
+        )
 
 
 async def _examine(
-    case: Case, target: Target, manifest: Json, *, served: bool, force: bool
-) -> Action | Json | None:
+    case: Case, target: Target, manifest: Json, served: bool, *, force: bool, early: bool
+) -> Found:
     live = await case.world.read(target, manifest) if served else None
     if target.key in case.state.progress(case.task.id).written:
         return live
@@ -51,7 +67,13 @@ async def _examine(
         )
     if case.repair or not force:
         force = await _may_force(case, target, manifest, live)
-    return await _update(case, target, manifest, live, "force" if force else "apply") or live
+    action = _update(case, target, manifest, live, "force" if force else "apply")
+    try:
+        return await if_it_changes(case, action) or live
+    except ProblemError as error:
+        if not (early and error.problem.reason is Reason.REFUSED):
+            raise
+        return replace(action, new=fields.merge(live, manifest, UNKNOWN), as_written=True)
 
 
 async def _may_force(case: Case, target: Target, manifest: Json, live: Json) -> bool:
@@ -73,9 +95,7 @@ async def _may_force(case: Case, target: Target, manifest: Json, live: Json) -> 
     return True
 
 
-async def _update(
-    case: Case, target: Target, manifest: Json, live: Json, method: Method
-) -> Action | None:
+def _update(case: Case, target: Target, manifest: Json, live: Json, method: Method) -> Action:
     mine = Shape.of(live, applier=case.world.manager)
     present = [
         fields.named_by(live, manifest, Shape.of(live)),
@@ -83,6 +103,4 @@ async def _update(
     ]
     parts = {"request": manifest, "present": present, "old": live}
     reversible = not adopts(live, manifest)
-    return await if_it_changes(
-        case, case.action("update", method, target, reversible=reversible, **parts)
-    )
+    return case.action("update", method, target, reversible=reversible, **parts)

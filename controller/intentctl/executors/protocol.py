@@ -122,7 +122,7 @@ async def if_it_changes(case: Case, action: Action) -> Action | None:
     """An update, unless its dry run shows that it would change nothing."""
     live = action.old
     assert live
-    if known := case.earlier.get(action.id):
+    if (known := case.earlier.get(action.id)) and not known.as_written:
         same = known.old and known.old["metadata"] == live["metadata"]
         return replace(action, new=known.new if same else None, expected=known.undo())
     try:

@@ -216,12 +216,11 @@ class Inspector:
         try:
             action = await rehearse(self.world, action)
         except ApiError as error:
-            # What it lacks, such as its Role or its ServiceAccount, may be on its way.
+            # What it lacks, such as its Role, its ServiceAccount or its schema, may be on its way.
             early = action.verb == "create" and (in_later_wave or not case.ready)
-            if not (
-                early
-                and (error.status == 404 or (error.status, action.target.kind) == (403, "Pod"))
-            ):
+            kind = action.target.group, action.target.kind
+            lacking = error.status == 404 or (error.status, kind) == (403, ("", "Pod"))
+            if not (early and (lacking or kind in self.work.kinds)):
                 raise problem(error, action) from None
             action = _as_written(action)
         return action, await self.sandbox(judge, court, action)
