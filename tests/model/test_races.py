@@ -1,0 +1,105 @@
+"""Orders of events that are too narrow for a real server, or for chance, to hit reliably."""
+
+import pytest
+
+from intentctl.engine.messages import Changed, Dispatch
+from intentctl.governance.votes import Vote
+from tests.model.simulation import Simulation, target
+from tests.support import applied, config_map, intent
+
+GATE = {"id": "go", "question": "?", "owners": {"users": ["owner"]}, "validFor": "60s"}
+SPEC = intent("it", applied("a", config_map("a", v="2")))["spec"]
+RESERVES = {"reservedDecisions": [GATE | {"match": "true"}]}
+
+
+@pytest.fixture
+def writes():
+    return []
+
+
+@pytest.fixture
+def sim(writes):
+    sim = Simulation(SPEC | RESERVES, lambda write: writes.append((write, sim.committed)))
+    sim.put("a", "1")
+    sim.settle()
+    return sim
+
+
+def approve(sim):
+    (ask,) = sim.machine.state.asks.values()
+    vote = Vote("vote", "vote", ask.decision.id, ask.digest, True, "owner", (), sim.now)
+    sim.votes.append(vote)
+    sim.cached_votes.append(vote)
+
+
+def up_to_the_dispatch(sim):
+    sim.turn()
+    while not isinstance(sim.jobs[0][0], Dispatch):
+        sim.work()
+        sim.deliver()
+
+
+def test_a_target_that_changes_unseen_after_the_vote_is_not_written(sim, writes):
+    approve(sim)
+    sim.put("a", "9")
+    sim.settle()
+    assert not writes
+    assert sim.machine.state.asks["go"].actions[0].changes[0].before == "9"
+
+
+def test_a_vote_withdrawn_before_the_watch_says_so_is_not_used(sim, writes):
+    approve(sim)
+    sim.votes.clear()
+    sim.settle()
+    assert not writes
+
+
+def test_a_withdrawn_vote_is_not_used_by_the_first_look_after_a_crash(sim, writes):
+    approve(sim)
+    sim.commit()
+    sim.crash()
+    sim.votes.clear()
+    sim.settle()
+    assert not writes
+
+
+def test_a_grant_that_lapses_between_claim_and_write_is_not_used(sim, writes):
+    approve(sim)
+    up_to_the_dispatch(sim)
+    sim.now += 61
+    sim.settle()
+    assert not writes
+    assert sim.machine.state.asks
+
+
+def test_a_policy_enacted_between_claim_and_write_stops_the_write(sim, writes):
+    approve(sim)
+    up_to_the_dispatch(sim)
+    sim.enact({"nonGoals": [{"id": "freeze", "match": "true"}]})
+    sim.settle()
+    assert not writes
+    assert sim.machine.state.run.blocked
+
+
+def test_a_write_that_was_planned_as_plain_is_claimed_once_a_policy_reserves_it(writes):
+    sim = Simulation(SPEC, lambda write: writes.append((write, sim.committed)))
+    up_to_the_dispatch(sim)
+    sim.enact(RESERVES)
+    sim.settle()
+    approve(sim)
+    sim.settle()
+    ((_, durable),) = writes
+    assert durable.tasks["a"].grants
+
+
+def test_a_crash_after_the_write_and_replayed_events_repeat_nothing(sim, writes):
+    approve(sim)
+    up_to_the_dispatch(sim)
+    sim.work()
+    sim.crash()
+    for _ in range(3):
+        sim.settle()
+        sim.turn(Changed(frozenset({target("a").key})))
+        sim.now += 1
+    assert len(writes) == 1
+    assert sim.machine.state.run.stage == "Succeeded"
