@@ -86,8 +86,10 @@ def prepared(turn: Turn, event: Prepared, *, may_start: bool) -> None:
     if isinstance(finding, Problem):
         _setback(turn, task, finding)
         return
-    turn.memory.findings[task.id] = finding
+    earlier, turn.memory.findings[task.id] = turn.memory.findings.get(task.id), finding
     if not may_start or finding.epoch != turn.facts.epoch:
+        if turn.progress(task.id).status is Status.AWAITING and _ids(earlier) != _ids(finding):
+            turn.memory.epoch = None  # its ask is void, and only a survey puts a new one
         return  # it is prepared again when the run goes on
     if not any(gate.ungranted(turn, task.id, finding)) or (
         event.confirmed and gate.passes(turn, task.id, finding)
@@ -95,6 +97,10 @@ def prepared(turn: Turn, event: Prepared, *, may_start: bool) -> None:
         _launch(turn, task, finding)
     else:
         gate.hold(turn, task.id, finding)
+
+
+def _ids(finding: Finding | None) -> set[str]:
+    return {action.id for action in finding.preview.actions} if finding else set()
 
 
 def _launch(turn: Turn, task: Task, finding: Finding) -> None:
