@@ -95,6 +95,24 @@ def test_a_refusal_that_quotes_the_secret_is_not_repeated(team, value, fault):
     assert traces(team, value) == []
 
 
+def test_a_validator_that_quotes_the_secret_is_not_repeated(team, value):
+    version, kind = "admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy"
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "resources": ["secrets"]}
+    scope = {
+        "resourceRules": [rule | {"operations": ["UPDATE"]}],
+        "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": team.namespace}},
+    }
+    check = {"expression": "false", "messageExpression": "'too weak: ' + object.data.password"}
+    spec = {"matchConstraints": scope, "validations": [check]}
+    team.admin.create(manifest(version, kind, team.namespace, spec=spec))
+    spec = {"policyName": team.namespace, "validationActions": ["Deny"]}
+    team.admin.create(manifest(version, f"{kind}Binding", team.namespace, spec=spec))
+    probe = "label", "secret", "s", "a=b", "--dry-run=server"
+    eventually(lambda: "too weak" in team.admin.kubectl(*probe, check=False).stderr)
+    submit(team, patched("g", LABELLED)).stalls("Blocked", "Refused")
+    assert traces(team, value) == []
+
+
 def test_a_change_to_a_secret_is_not_undone(team, value):
     [line] = remains(submit(team, patched("g", LABELLED), failing("g")))
     assert "cannot be undone" in line

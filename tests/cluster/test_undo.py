@@ -1,5 +1,7 @@
 """A failing run undoes its own steps, and only those."""
 
+import time
+
 import pytest
 
 from intentctl.compiler.manifests import content
@@ -213,6 +215,7 @@ def test_an_object_that_arrives_while_a_revocation_waits_saves_its_namespace(tea
     eventually(lambda: team.admin.within(made.place).list("Pod"))
     run.desire("Revoked")
     run.asks()
+    time.sleep(1.5)  # the survey that follows the start of the watches would see it by chance
     made.fill()
     assert len(remains(run, "Revoked")) == 2
     assert made.standing() == [True, True]
