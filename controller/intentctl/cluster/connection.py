@@ -6,6 +6,7 @@ to that session, because the client's own request path costs more than the serve
 
 import asyncio
 import os
+import re
 import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
@@ -35,6 +36,8 @@ _RELOAD_SECONDS = 300
 _TIMEOUT = aiohttp.ClientTimeout(total=35)
 _WATCH_TIMEOUT = aiohttp.ClientTimeout(total=WATCH_SECONDS + 10, sock_connect=10, sock_read=75)
 _NETWORK = (aiohttp.ClientError, TimeoutError, OSError)
+# The server reads an apply as YAML, which refuses these characters or takes them for line breaks.
+_NOT_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _ACCOUNT_NAMESPACE = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
 
 
@@ -157,6 +160,8 @@ class Connection:
         **query: Any,
     ) -> bytes:
         data = None if body is None else orjson.dumps(body)
+        if data and kind == APPLY and (not data.isascii() or b"\x7f" in data):
+            data = _NOT_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", data.decode()).encode()
         headers = [("Accept", accept), ("Content-Type", kind)]
         try:
             async with self.turn:
