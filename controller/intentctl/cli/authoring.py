@@ -111,7 +111,7 @@ def apply(
 
 
 def pause(call: Call, name: Name) -> None:
-    """Start no new step of an Intent, and repair nothing, until it is resumed."""
+    """Hold an Intent's next steps and repairs until it is resumed."""
     from intentctl.client import intents
 
     _report(call, call.run(lambda session: intents.pause(session, name)))

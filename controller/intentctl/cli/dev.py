@@ -63,7 +63,7 @@ def down(directory: Directory = Path(".dev")) -> None:
 
 
 def demo() -> None:
-    """Play one release, from submission to repair, on a temporary local cluster."""
+    """Play one gated release on a temporary local cluster."""
     from intentctl.dev import demo
 
     with _explained():

@@ -58,6 +58,6 @@ def run(
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # for a locale that is not UTF-8
+        sys.stdout.reconfigure(encoding="utf-8")  # as kubectl does, whatever the locale
     as_plugin = Path(sys.argv[0]).name == "kubectl-intent"
     app(prog_name="kubectl intent" if as_plugin else "intentctl")

@@ -26,6 +26,11 @@ _TYPED: dict[str, tuple[type, ...]] = {
 }
 _NODE_SIZE = 16
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, which is the limit"
+_HINTS = {
+    "\t": "there is a tab here, and YAML indents with spaces",
+    "\xa0": "there is a no-break space here; type a plain one",
+    "```": "remove the Markdown fence",
+}
 _SPACE = re.compile(r"[ \t\r\n]*")
 
 
@@ -42,6 +47,10 @@ def load(text: str, source: str) -> list[tuple[str, Any]]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         fault = ", ".join(filter(None, (error.context, error.problem)))
+        if "nesting depth" in fault:  # libyaml looks ahead, and so meets its own limit first
+            raise ClientError(f"{source}:{line}: {_TOO_DEEP}") from None
+        near = "".join(text.split("\n")[max(line - 2, 0) : line])
+        fault += "".join(f"; {hint}" for sign, hint in _HINTS.items() if sign in near)
         raise not_json or ClientError(f"{source}:{line}: not valid YAML: {fault}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,7 @@ def read(paths: Iterable[str], *, recursive: bool = False) -> list[Document]:
     for file in (file for path in paths for file in _files(path, recursive)):
         source = "standard input" if file == "-" else file
         try:
-            with open(file, "rb") if file != "-" else sys.stdin.buffer as stream:
+            with open(file, "rb") if file != "-" else nullcontext(sys.stdin.buffer) as stream:
                 data = stream.read(room + 1)
             if (room := room - len(data)) < 0:
                 raise _too_much(source)
@@ -84,8 +85,12 @@ def _objects(place: str, value: Any) -> Iterator[Document]:
     elif manifests.reference(value, "default"):
         yield Document(place, value)
     else:
-        needs = "apiVersion, kind and metadata.name, each as text, as is metadata.namespace"
-        raise ClientError(f"{place}: an object needs {needs}")
+        meta = value["metadata"] if isinstance(value.get("metadata"), dict) else {}
+        parts = {"apiVersion": value.get("apiVersion"), "kind": value.get("kind")}
+        parts |= {"metadata.name": meta.get("name"), "metadata.namespace": meta.get("namespace")}
+        field, part = next((k, v) for k, v in parts.items() if not (v and isinstance(v, str)))
+        fault = "is missing" if part in (None, "") else "must be text; quote it"
+        raise ClientError(f"{place}: {field} {fault}")
 
 
 def read_intents(paths: Iterable[str], *, recursive: bool = False) -> list[Json]:

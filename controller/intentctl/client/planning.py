@@ -147,7 +147,7 @@ class _Planner:
             try:
                 intent = await intents.submit(session, manifest, stored, dry_run=True)
             except ApiError as error:
-                if error.passing and error.status != 500:
+                if error.status in (0, 401, 404):  # no verdict on this Intent
                     raise
                 refusal = f"the API server would refuse the Intent: {error}"
                 self._problems.append(Problem(Reason.REFUSED, refusal))
@@ -212,7 +212,7 @@ class _Planner:
             why = "you may neither impersonate it nor review its access"
             self._unchecked.append(f"the rights of service account {name}: {why}")
         if exists is None:
-            self._unchecked.append(f"whether service account {name} exists: you may not read it")
+            self._unchecked.append(f"whether service account {name} exists: no right to read")
         if missing:
             self._problems.append(MissingRightsError(name, missing).problem)
         return checked
@@ -220,11 +220,11 @@ class _Planner:
     def _note_blind_spots(self, world: VisibleWorld, policies: VisiblePolicies) -> bool:
         """Returns whether any of them could hide a verdict."""
         spots = [
-            ["IntentPolicies, which may refuse or reserve any action: you may not list them"]
+            ["IntentPolicies, which may refuse or reserve any action: no right to list"]
             * (not policies.seen),
-            _spot("the labels of namespace {}: you may not read it", policies.unseen_namespaces),
-            _spot("the present state of {}: you may not read it", world.unread),
-            _spot("what the server would make of {}: you may not try it", world.untried),
+            _spot("the labels of namespace {}: no right to read", policies.unseen_namespaces),
+            _spot("the present state of {}: no right to read", world.unread),
+            _spot("what the server would make of {}: no right to dry-run", world.untried),
         ]
         self._unchecked[:0] = [line for spot in spots for line in spot]
         return any(spots)

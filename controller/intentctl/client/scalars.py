@@ -24,13 +24,14 @@ _WORDS: dict[str, Scalar] = {
     **{f"{sign}.{word}": math.inf for sign in ("", "+", "-") for word in _spellings("inf")},
 }
 _INTEGER = re.compile(r"[-+]?(0x[0-9a-f]+|0o[0-7]+|0b[01]+|(?P<octal>0[0-7]*)|[1-9]\d{0,19})", re.A)
+_STRAY_UNDERSCORE = re.compile(r"\D_|_\D|_$")
 _FLOAT = re.compile(r"[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?", re.A)
 
 
 def resolve(word: str) -> Scalar:
     if word in _WORDS:
         return _WORDS[word]
-    if word[0] not in "+-.0123456789":
+    if word[0] not in "+-.0123456789" or (word[0] == "." and _STRAY_UNDERSCORE.search(word)):
         return word
     digits = word.replace("_", "").lower()
     if whole := _INTEGER.fullmatch(digits):
@@ -55,5 +56,6 @@ def key(value: str | float) -> str:
         return ".inf" if value > 0 else "-.inf"
     # The shortest text that gives the same 32-bit float.
     single = struct.pack("f", value)
-    forms = (f"{value:.{digits}g}" for digits in range(6, 18))
-    return next(form for form in forms if struct.pack("f", float(form)) == single)
+    forms = (f"{value:.{digits}e}" for digits in range(17))
+    form = next(form for form in forms if struct.pack("f", float(form)) == single)
+    return f"{Decimal(form):f}" if -4 <= int(form.partition("e")[2]) < 6 else form

@@ -9,7 +9,14 @@ from dataclasses import dataclass
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.client.errors import ClientError
-from intentctl.cluster.connection import ApiError, ConfigError, Connection, connect
+from intentctl.cluster.connection import (
+    METADATA,
+    METADATA_LIST,
+    ApiError,
+    ConfigError,
+    Connection,
+    connect,
+)
 from intentctl.compiler.actions import Need
 from intentctl.engine.state import State
 from intentctl.runtime.records import DamagedError
@@ -97,12 +104,19 @@ class Session:
             await asyncio.wait(watches)
 
     async def _watch(self, plural: str, name: str, changed: asyncio.Event) -> None:
-        """A new watch begins with the object as it is, so no change falls in a gap."""
+        path, only = self.path(plural), f"metadata.name={name}"
         while True:
             try:
-                only = f"metadata.name={name}"
-                async for _ in self.connection.watch(self.path(plural), "", fieldSelector=only):
-                    changed.set()
+                page = await self.connection.call(
+                    "GET", path, accept=METADATA_LIST, fieldSelector=only
+                )
+                changed.set()  # closes the gap between the last read and the start of the watch
+                version = page["metadata"]["resourceVersion"]
+                async for kind, _ in self.connection.watch(
+                    path, version, METADATA, fieldSelector=only
+                ):
+                    if kind != "BOOKMARK":
+                        changed.set()
             except ApiError as error:
                 if error.status == 403 and plural != "intents":
                     return

@@ -31,17 +31,17 @@ def play(echo: Echo) -> None:
         try:
             echo("Starting a real Kubernetes control plane, on loopback only.", bold=True)
             stack.up()
-            _tell(_Stage(stack, echo))
+            plugin = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m intentctl "$@"\n'
+            write_private(stack.kubectl.with_name("kubectl-intent"), plugin, 0o700)
+            _tell(Stage(stack, echo))
         finally:
             stack.down()
     echo("\nThe cluster is stopped and removed. For one of your own: intentctl dev up", bold=True)
 
 
-class _Stage:
+class Stage:
     def __init__(self, stack: Stack, echo: Echo) -> None:
         self._stack, self.echo, self._scenes = stack, echo, 0
-        plugin = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m intentctl "$@"\n'
-        write_private(stack.kubectl.with_name("kubectl-intent"), plugin, 0o700)
 
     def scene(self, title: str, *lines: str) -> None:
         self._scenes += 1
@@ -85,7 +85,7 @@ def _version(namespace: str) -> str:
     return f"get configmap web -n {namespace} -o jsonpath={{.data.version}}"
 
 
-def _tell(stage: _Stage) -> None:
+def _tell(stage: Stage) -> None:
     stage.quietly("apply -f cluster.yaml")
     stage.until(f"auth can-i approve intents -n shop {_MANAGER}", "yes")
 

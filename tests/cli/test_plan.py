@@ -1,0 +1,130 @@
+"""intentctl plan."""
+
+import pytest
+
+from intentctl.api.names import GROUP
+from tests.support import applied, config_map, intent, manifest, policy
+from tests.support.runs import data, decision, submit
+
+
+def actions(plan):
+    return [action["shown"]["title"] for task in plan["tasks"] for action in task["actions"]]
+
+
+def statuses(plan):
+    return {task["id"]: task["status"] for task in plan["tasks"]}
+
+
+def pruning(*objects):
+    return applied("all") | {"inputs": {"objects": [*objects], "prune": True}}
+
+
+def test_the_certificate_is_the_controllers_and_nothing_is_stored(cli, team):
+    team.admin.create(config_map("web", version="1"))
+    patch = applied("live", config_map("web", version="2")) | {"outcome": "objects.patched"}
+    goals = applied("first", config_map("new")), patch | {"dependsOn": ["first"]}
+    spec = {"reservedDecisions": [decision("go", "first")]}
+    plan = cli(team.admin, "plan", "-o", "json", manifest=intent("it", *goals, **spec))
+    said = cli(team.admin, "plan", manifest=intent("it", *goals, **spec))
+    assert 'data.version:\n    - "1"\n    + "2"' in said
+    assert "go  1 approval from group release-managers" in said
+    assert (plan["unchecked"], plan["allDecisionsKnown"]) == ([], True)
+    assert (team.admin.list("Intent"), data(team, "new")) == ([], None)
+    assert data(team, "web") == {"version": "1"}
+
+    submit(team, *goals, **spec).asks()
+    assert plan["certificate"] == team.admin.get("CapabilityPlan", "it")["spec"]["certificate"]
+
+
+def test_an_author_gets_a_plan_as_written_and_is_not_told_that_no_decision_is_needed(cli, team):
+    wanted = intent("it", applied("web", config_map("web", version="2")))
+    assert "No decision needed" in cli(team.admin, "plan", manifest=wanted)
+    said = cli(team.author, "plan", manifest=wanted)
+    assert "No decision needed" not in said
+    for part in ('+   version: "2"', "IntentPolicies", "the rights of service account deployer"):
+        assert part in said
+    assert "Certificate: InsufficientEvidence" in said
+
+
+def test_unseen_policies_alone_withhold_the_all_clear(cli, team):
+    team.grant(team.author, ["get", "patch", "create"], ["configmaps", "namespaces"])
+    said = cli(team.author, "plan", manifest=intent("it", applied("web", config_map("web"))))
+    assert "IntentPolicies" in said
+    assert "present state" not in said
+    assert "No decision needed" not in said
+
+
+def test_the_caller_counts_as_an_author(cli, team):
+    for who in (team.agent, team.viewer):
+        team.grant(who, ["list"], ["intentpolicies"], [GROUP], cluster=True)
+    wanted = intent("it", applied("web", config_map("web")))
+    assert "intentctl-default/agent-write" in cli(team.agent, "plan", manifest=wanted)
+    assert "agent-write" not in cli(team.viewer, "plan", manifest=wanted)
+
+
+def test_a_reader_who_may_not_dry_run_sees_changed_and_removed_fields(cli, team):
+    submit(team, applied("web", config_map("web", a="1", b="1", c="1"))).reaches("Succeeded")
+    team.grant(team.author, ["get"], ["configmaps"])
+    edited = intent("it", applied("web", config_map("web", a="2", c="1")))
+    plan = cli(team.author, "plan", "-o", "json", manifest=edited)
+    assert plan["tasks"][0]["actions"][0]["shown"]["changes"] == [
+        {"path": "data.a", "before": "1", "after": "2"},
+        {"path": "data.b", "before": "1", "after": None},
+    ]
+    assert any("no right to dry-run" in line for line in plan["unchecked"])
+
+
+@pytest.mark.parametrize("who", ["admin", "author"])
+def test_finished_tasks_carry_over_and_dropped_objects_are_pruned(cli, team, who):
+    value = {"id": "value", "outcome": "value.computed", "inputs": {"v": "1"}}
+    reader = applied("reader", config_map("reader", v="${{ goals.value.outputs.v }}"))
+    submit(team, value, reader, pruning(config_map("a"), config_map("b"))).reaches("Succeeded")
+    edited = intent("it", value, reader, pruning(config_map("a")))
+    plan = cli(getattr(team, who), "plan", "-o", "json", manifest=edited)
+    assert statuses(plan)["value"] == statuses(plan)["reader"] == "CarriedOver"
+    assert actions(plan)[-1] == f"delete ConfigMap {team.namespace}/b"
+    assert data(team, "b") == {}
+
+
+def test_an_author_learns_that_the_intent_breaks_its_own_non_goal(cli, team):
+    doomed = applied("drop", config_map("web")) | {"outcome": "objects.deleted"}
+    guard = {"id": "keep", "match": "action.verb == 'delete'"}
+    said = cli(team.author, "plan", manifest=intent("it", doomed, nonGoals=[guard]), exits=1)
+    assert "NonGoalViolated: goal drop: delete ConfigMap" in said
+
+
+def test_a_policy_refuses_a_plan(cli, team):
+    guard = {"id": "small", "rule": "size(action.object.data) < 2"}
+    team.admin.create(policy(team.namespace, namespaces=[team.namespace], constraints=[guard]))
+    wanted = intent("it", applied("web", config_map("web", a="1", b="2")))
+    assert f"{team.namespace}/small" in cli(team.admin, "plan", manifest=wanted, exits=1)
+
+
+@pytest.mark.parametrize("by", ["impersonation", "review"])
+def test_a_missing_right_is_named_beside_the_diff(cli, team, by):
+    reviews = ["localsubjectaccessreviews"], ["authorization.k8s.io"]
+    team.grant(team.author, ["create"], *reviews)
+    role = manifest("rbac.authorization.k8s.io/v1", "Role", "extra")
+    who = team.admin if by == "impersonation" else team.author
+    said = cli(who, "plan", manifest=intent("it", applied("role", role)), exits=1)
+    assert "+ kind: Role" in said
+    assert '"resources":["roles"],"verbs":["create","delete","get","patch"]' in said
+
+
+@pytest.mark.parametrize(
+    ("goal", "account", "said"),
+    [
+        (applied("a", dependsOn=["a"]), "deployer", "cycle: a -> a"),
+        (applied("a", manifest("v1", "ConfigMop", "a")), "deployer", "did you mean 'ConfigMap'"),
+        (applied("a", config_map("a") | {"dta": {}}), "deployer", "dta"),
+        (applied("a"), "absent", "service account absent does not exist"),
+    ],
+)
+def test_an_illegal_plan_names_its_fault(cli, team, goal, account, said):
+    wanted = intent("it", goal, authorization={"serviceAccountName": account})
+    assert said in cli(team.admin, "plan", manifest=wanted, exits=1)
+
+
+def test_an_author_without_use_on_the_account_is_told(cli, team):
+    wanted = intent("it", applied("a"), authorization={"serviceAccountName": "agent"})
+    assert "may not use the service account" in cli(team.author, "plan", manifest=wanted, exits=1)
