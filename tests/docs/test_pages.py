@@ -1,0 +1,159 @@
+"""Every fenced block in README.md and docs/ is checked, by its language.
+
+yaml  is parsed. Whole objects are put to the real server; Intents and policies must compile.
+sh    runs on a terminal, in order, in one shell for each page. A prompt is answered with y.
+      The tutorial starts its own cluster; other pages find examples/cluster.yaml applied.
+      `make` only checks that its target exists. `sh norun` is checked for syntax only.
+text  after a sh block, in the same section, is part of what that prints. `…` stands for anything.
+"""
+
+import os
+import pty
+import re
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from intentctl.client import dialect
+from intentctl.dev.stack import Stack
+from intentctl.engine.wish import compile_contract
+from intentctl.governance.rules import policy_rules
+from tests.support import Api
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TUTORIAL = ROOT / "docs/tutorial.md"
+SHELLS = ("sh", "bash", "shell")
+ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\r")
+NEXT_BLOCK = "<next block>"
+
+
+def blocks(page, *languages):
+    fences = [token for token in MarkdownIt().parse(page.read_text()) if token.type == "fence"]
+    return [fence for fence in fences if not languages or fence.info in languages]
+
+
+def each(*languages):
+    return [
+        pytest.param(block.content, id=f"{page.name}:{block.map[0] + 1}")
+        for page in PAGES
+        for block in blocks(page, *languages)
+    ]
+
+
+@pytest.fixture(scope="module")
+def shop(running_stack):
+    """A stack of their own, as pages may apply policies."""
+    with running_stack() as stack:
+        api = Api(stack)
+        api.kubectl(
+            "apply", "-f", "-", "-n", "", stdin=(ROOT / "examples/cluster.yaml").read_text()
+        )
+        yield api
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_block_has_a_language_and_every_link_a_target(page):
+    known = {*SHELLS, "sh norun", "yaml", "text", "json", "python", "cel", "lua", "mermaid"}
+    assert {block.info for block in blocks(page)} <= known
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    each("yaml")
+    + [pytest.param(f.read_text(), id=f.name) for f in sorted(ROOT.glob("examples/**/*.yaml"))],
+)
+def test_manifests_are_accepted_and_compile(shop, text):
+    documents = [document for _, document in dialect.load(text, "block")]
+    assert documents
+    for document in documents:
+        if not (isinstance(document, dict) and {"apiVersion", "kind"} <= document.keys()):
+            continue  # a fragment
+        meta, options = document["metadata"], {"dryRun": "All", "fieldValidation": "Strict"}
+        api = shop.within("shop")
+        if "name" in meta:
+            stored = api.apply(document, force="true", **options)
+        else:
+            stored = api.create(document, **options)
+        if document["kind"] == "Intent":
+            assert compile_contract(meta.get("name"), "shop", stored["spec"]).problem is None
+        if document["kind"] == "IntentPolicy":
+            assert policy_rules(meta["name"], stored["spec"]).broken is None
+
+
+@pytest.mark.parametrize("script", each("sh norun"))
+def test_commands_that_are_not_run_are_well_formed(script):
+    assert subprocess.run(["bash", "-n"], input=script, text=True).returncode == 0
+
+
+def play(page, folder, environment):
+    (folder / "examples").symlink_to(ROOT / "examples")
+    scripts = [f"echo '{NEXT_BLOCK}'\n{block.content}" for block in blocks(page, *SHELLS)]
+    make = f'make() {{ command make --dry-run --no-print-directory -C "{ROOT}" "$@"; }}\n'
+    path = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
+    ours, theirs = pty.openpty()
+    output, answered = b"", 0
+    with subprocess.Popen(
+        ["bash", "-euo", "pipefail", "-c", make + "".join(scripts)],
+        cwd=folder,
+        env=environment | {"PATH": path, "TERM": "xterm", "COLUMNS": "200"},
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        start_new_session=True,
+    ) as shell:
+        os.close(theirs)
+        try:
+            with suppress(OSError):
+                while data := os.read(ours, 65536):
+                    output += data
+                    if output.count(b"[y/N]:") > answered:
+                        answered += 1
+                        os.write(ours, b"y\n")
+            shell.wait()
+        finally:
+            if shell.poll() is None:
+                os.killpg(shell.pid, signal.SIGKILL)
+            os.close(ours)
+    said = ESCAPES.sub("", output.decode())
+    assert shell.returncode == 0, said
+
+    printed, fences = iter(said.split(NEXT_BLOCK)[1:]), blocks(page)
+    for block, after in zip(fences, [*fences[1:], None], strict=True):
+        if block.info in SHELLS:
+            actual = next(printed)
+            between = page.read_text().splitlines()[block.map[1] : after.map[0]] if after else []
+            if after and after.info == "text" and not any(line[:1] == "#" for line in between):
+                parts = (re.escape(part.strip("\n")) for part in after.content.split("…"))
+                assert re.search(".*".join(parts), actual, re.S), f"{after.content}\n{actual}"
+
+
+def test_the_tutorial_runs(tmp_path):
+    stack = Stack(tmp_path / ".dev")
+    try:
+        play(TUTORIAL, tmp_path, dict(os.environ))
+        assert not stack.api_server.pid
+    finally:
+        stack.down()
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if page != TUTORIAL and blocks(page, *SHELLS)],
+    ids=lambda page: page.name,
+)
+def test_the_commands_of_a_page_run(shop, page, tmp_path):
+    try:
+        play(page, tmp_path, shop.stack.environment())
+    finally:
+        shop.within("shop").kubectl("delete", "intents", "--all")
+        shop.kubectl(
+            "delete", "intentpolicies", "--field-selector=metadata.name!=intentctl-default"
+        )
