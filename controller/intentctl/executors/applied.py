@@ -1,5 +1,6 @@
 """objects.applied: server-side apply, under the Intent's own field manager."""
 
+import asyncio
 from dataclasses import replace
 
 from intentctl.api.base import Json
@@ -10,8 +11,12 @@ from intentctl.compiler import fields, ownership
 from intentctl.compiler.actions import Action, Method, Preview, Target
 from intentctl.compiler.ownership import UNKNOWN, Shape
 from intentctl.executors.protocol import Case, Executor, adopts, gather, if_it_changes
+from intentctl.executors.world import World
 
 Found = Action | Json | None
+
+# The server takes up a CRD's new schema some milliseconds after the write, and gives no sign of it.
+_SCHEMA_LAG = 0.5
 
 
 class Applied(Executor):
@@ -40,6 +45,12 @@ class Applied(Executor):
         return gather(
             list(located), [found[t] for t in located], provisional=case.forecast, prune=prune
         )
+
+    async def perform(self, world: World, action: Action) -> Json:
+        result = await world.send(action)
+        if (action.verb, action.target.kind) == ("update", "CustomResourceDefinition"):
+            await asyncio.sleep(_SCHEMA_LAG)
+        return result
 
 
 async def _examine(
