@@ -28,7 +28,8 @@ def show(screen: Screen, plan: Forecast) -> None:
         screen.say(note)
     status, risk = plan.certificate.status, plan.certificate.risk
     style = "red" if plan.problem else "green" if status == "Ready" else "yellow"
-    stakes = f" (risk {risk.level}, {count(risk.writes, 'write')})" * (not plan.problem)
+    known = "" if plan.all_decisions_known else "as far as is known, "
+    stakes = f" ({known}risk {risk.level}, {count(risk.writes, 'write')})" * (not plan.problem)
     screen.say(("Certificate: ", "bold"), (status, f"bold {style}"), stakes)
     if plan.problem:
         screen.say((f"{plan.problem.reason}: ", "bold red"), plan.problem.message)
