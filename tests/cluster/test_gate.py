@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import applied, config_map, eventually, refused
 from tests.support.runs import data, decision, settle, submit
+from tests.support.world import containers, deployment, patched
 
 
 def release(team, version="2", **fields):
@@ -141,6 +142,20 @@ def test_a_change_that_no_watch_has_reported_is_caught_by_the_write_itself(team,
     run.vote(first)
     run.asks(other_than=first)
     assert data(team, "web") == {"version": "hotfix"}
+
+
+def test_emptying_a_list_asks_again_when_the_list_has_grown(team):
+    def running(*names):
+        env = [{"name": name, "value": "1"} for name in names]
+        body = deployment("web", {"name": "app", "image": "app:1", "env": env}, replicas=0)
+        team.admin.apply(body, manager="helm")
+
+    running("OLD")
+    goal = patched("p", containers("web", {"name": "app", "env": []}))
+    run = submit(team, goal, reservedDecisions=[decision("go", "p")])
+    first = run.asks()
+    running("OLD", "NEW")
+    run.asks(other_than=first)
 
 
 def test_a_vote_opens_only_its_own_of_two_waiting_gates(team):

@@ -125,6 +125,17 @@ def test_a_label_that_brings_a_namespace_under_a_policy_applies_to_a_waiting_run
     assert data(team, "a") is None
 
 
+def test_a_goal_that_labels_its_namespace_is_judged_under_the_new_labels(team, enact):
+    team.grant(team.deployer, ["*"], ["namespaces"], names=[team.namespace], cluster=True)
+    labels = {"tier": team.namespace}
+    rule = {"id": "no", "match": "action.kind == 'ConfigMap'"}
+    enact(namespaceSelector={"matchLabels": labels}, nonGoals=[rule])
+    namespace = manifest("v1", "Namespace", team.namespace)
+    namespace["metadata"]["labels"] = labels
+    submit(team, applied("a", namespace, config_map("c"))).stalls("Blocked", "NonGoalViolated")
+    assert data(team, "c") is None
+
+
 def test_changing_a_policys_decision_voids_its_votes(team, enact):
     name = enact(reservedDecisions=[decision("go", match=WRITES, quorum=3)])
     run = submit(team, applied("a", config_map("a")))

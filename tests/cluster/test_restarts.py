@@ -18,6 +18,7 @@ from tests.support import (
     intent,
 )
 from tests.support.runs import Run, data, decision, settle, submit
+from tests.support.world import failing, patched
 
 BINDING = "ValidatingAdmissionPolicyBinding"
 
@@ -103,6 +104,27 @@ def test_a_run_killed_between_unclaimed_steps_ends_and_can_still_be_undone(api):
     assert head == plan["status"]["head"]
 
 
+def test_a_restart_at_a_gate_neither_invents_steps_nor_reorders_them(api):
+    idle, busy = Team(api), Team(api)
+    idle.admin.apply(config_map("web", v="1"), manager="helm")
+    later = patched("later", config_map("web", v="2"), dependsOn=["gate"])
+    first = applied("gate", config_map("gate"), irreversible=True)
+    rejected, failed = (
+        submit(idle, first, later),
+        submit(
+            busy, first, applied("later", config_map("web"), dependsOn=["gate"]), failing("later")
+        ),
+    )
+    ask = rejected.asks()
+    failed.asks()
+    with killed(api):
+        idle.admin.apply(config_map("web", v="2"), manager="helm")
+    rejected.vote(ask, verdict="Reject")
+    rejected.reaches("Failed")
+    failed.approve_until("Failed")
+    assert (data(idle, "web"), data(busy, "web")) == ({"v": "2"}, None)
+
+
 def test_losing_a_plan_never_restarts_its_work(api):
     team = Team(api)
     run = gated(team)
@@ -113,7 +135,10 @@ def test_losing_a_plan_never_restarts_its_work(api):
         run.vote(ask)
     assert "plan is missing" in run.stalls("Failed", "OutcomeUnknown")
     assert (data(team, "a"), data(team, "b")) == (None, None)
-    run.retry()
+    run.desire("Revoked")
+    run.reaches("Revoked")
+    assert run.condition("WorldReverted")["status"] == "False"
+    run.desire("Active")
     run.asks(other_than=ask)
 
 

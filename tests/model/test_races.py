@@ -92,6 +92,26 @@ def test_a_write_that_was_planned_as_plain_is_claimed_once_a_policy_reserves_it(
     assert durable.tasks["a"].grants
 
 
+def test_a_write_whose_commit_was_lost_is_not_carried_over_by_the_next_edit():
+    def spec(value):
+        second = applied("b", config_map("b", v=value), dependsOn=["a"])
+        return intent("it", applied("a", config_map("a", v=value)), second, lifecycle="Once")[
+            "spec"
+        ]
+
+    sim = Simulation(spec("1"), lambda _: None)
+    sim.settle()
+    sim.edit(spec("2"))
+    for _ in "ab":
+        up_to_the_dispatch(sim)
+        sim.work()
+        sim.deliver()
+    sim.crash()
+    sim.edit(spec("1"))
+    sim.settle()
+    assert [live["data"]["v"] for live in sim.world.values()] == ["1", "1"]
+
+
 def test_a_crash_after_the_write_and_replayed_events_repeat_nothing(sim, writes):
     approve(sim)
     up_to_the_dispatch(sim)

@@ -49,7 +49,11 @@ def named_by(live: Any, request: Any, shape: Shape) -> Any:
         }
     if isinstance(request, dict) and live is None:
         return {}
-    if isinstance(live, list) and (lists := _keyed(keys := shape.keys(), live, request)):
+    if (
+        request
+        and isinstance(live, list)
+        and (lists := _keyed(keys := shape.keys(), live, request))
+    ):
         shapes = shape.items(keys)
         return [
             named_by(item, lists[1][identity], shapes.get(identity, UNKNOWN))

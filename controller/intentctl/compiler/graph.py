@@ -51,6 +51,7 @@ class Task:
     timeout: float = DEFAULT_TIMEOUT
     irreversible: bool = False
     keep: bool = False
+    position: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,7 +213,7 @@ def _link_writers(ordered: list[Task]) -> dict[str, Task]:
     bit = {task.id: 1 << index for index, task in enumerate(ordered)}
     ancestors: dict[str, int] = {}
     writers: dict[tuple[str, ...], list[Task]] = {}
-    linked = {}
+    linked: dict[str, Task] = {}
     for task in ordered:
         mask = 0
         for need in task.needs:
@@ -231,7 +232,7 @@ def _link_writers(ordered: list[Task]) -> dict[str, Task]:
         if task.outcome != outcomes.OBSERVED:
             for name in task.names:
                 writers[name.identity].append(task)
-        linked[task.id] = replace(task, follows=tuple(sorted(follows))) if follows else task
+        linked[task.id] = replace(task, follows=tuple(sorted(follows)), position=len(linked))
     return linked
 
 

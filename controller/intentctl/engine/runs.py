@@ -65,29 +65,36 @@ def begin(turn: Turn, cause: Cause) -> None:
     if last and last.stage in WORKING:
         _cancel_all(turn)
         turn.move_run(Move.SUPERSEDE, cause)
+    scope, remains = tuple(drifted), tuple[str, ...]()
+    unrepaired = last and last.cause is Cause.DRIFTED and last.stage is not Stage.SUCCEEDED
+    if last and unrepaired and cause is Cause.RETRIED:
+        cause, scope = Cause.DRIFTED, last.scope
     repair, revocation = cause is Cause.DRIFTED, cause is Cause.REVOKED
-    settled = bool(last and last.settled)
-    if settled and not (repair or revocation):
-        turn.steps = {}
-    turn.steps = {key: step for key, step in turn.steps.items() if step.effects}
-    scope, remains = steps.undo_order(turn.steps) if revocation else (tuple(drifted), ())
+    past = last or Run(0, cause, "", "", (), turn.now)
+    turn.steps = steps.since(turn, 0)
+    if revocation:
+        scope, remains = steps.undo_order(steps.since(turn, past.base), judged=True)
+        if past.failure and past.failure.reason is Reason.OUTCOME_UNKNOWN:
+            remains += past.remains
     graph = wish.contract.graph
     if not (repair or revocation or wish.contract.problem):
         turn.results = {task: r for task, r in turn.results.items() if task in graph.tasks}
     turn.maybe_run = Run(
-        number=last.number + 1 if last else 1,
+        number=past.number + 1,
         cause=cause,
         revision=wish.contract.revision,
-        retry=wish.retry or (last.retry if last else ""),
-        authors=authors(wish, last) if last and repair else wish.authors,
+        retry=wish.retry or past.retry,
+        authors=authors(wish, past) if repair else wish.authors,
         started_at=turn.now,
         compensates=wish.contract.compensates and not (repair or revocation),
         scope=scope if repair or revocation else (),
         sweeps=bool(graph.tasks and turn.applied and dropped(graph, turn.applied.values(), {})),
         remains=remains,
-        settled=settled and repair,
-        streak=_streak(turn, last) if last and repair else 0,
-        ordered=last.ordered if last else 0,
+        succeeded=past.succeeded,
+        floor=past.number if revocation else past.floor,
+        base=past.base if repair or revocation else past.succeeded,
+        streak=_streak(turn, past) if drifted and repair else 0,
+        ordered=past.ordered,
     )
     turn.tasks, turn.asks = {}, {}
     turn.memory = Memory(barrier=turn.memory.barrier, watched=turn.memory.watched)
@@ -131,8 +138,12 @@ def watch_deadline(turn: Turn) -> None:
 def succeed(turn: Turn) -> None:
     if turn.run.cause is Cause.REVOKED:
         _end(turn, Move.REVOKE)
+    elif turn.run.cause is Cause.DRIFTED:
+        _end(turn, Move.SUCCEED)
     else:
-        _end(turn, Move.SUCCEED, settled=True)
+        # A run that changed nothing leaves the one before it as what a revocation undoes.
+        turn.steps = steps.since(turn, turn.run.base) or steps.since(turn, 0)
+        _end(turn, Move.SUCCEED, succeeded=turn.run.number, floor=turn.run.number, base=0)
 
 
 def stop(turn: Turn) -> None:
@@ -146,13 +157,13 @@ def stop(turn: Turn) -> None:
     elif run.cause is Cause.DRIFTED:
         _end(turn, Move.FAIL, remains=("a failed repair is not undone",))
     elif run.compensates:
-        scope, remains = steps.undo_order(turn.steps)
+        scope, remains = steps.undo_order(steps.since(turn, run.floor), judged=False)
         turn.move_run(Move.UNDO, scope=scope, remains=remains)
         turn.memory.barrier += 1
         turn.memory.due_at, turn.memory.setbacks, turn.memory.hiccup = turn.now, 0, None
     else:
-        why = "onFailure is Hold"
-        held = [line for step in turn.steps.values() for line in steps.remaining(step, why)]
+        why, own = "onFailure is Hold", steps.since(turn, run.floor).values()
+        held = [line for step in own for line in steps.remaining(step, why)]
         _end(turn, Move.FAIL, remains=tuple(held))
 
 

@@ -40,8 +40,12 @@ class Run:
     sweeps: bool = False
     """Whether it ends by looking at objects that have left the spec."""
     remains: tuple[str, ...] = ()
-    settled: bool = False
-    """Whether the stored steps led to a success, so that a later failure leaves them alone."""
+    succeeded: int = 0
+    """The number of the latest run that reached the spec."""
+    floor: int = 0
+    """Steps of runs up to this number are never undone without being judged."""
+    base: int = 0
+    """Steps of runs up to this number are older than what a revocation undoes."""
     streak: int = 0
     """How many repairs came in quick succession before this one."""
     ordered: int = 0
@@ -95,14 +99,21 @@ class Step:
     task: str
     account: str
     keep: bool
+    compensated: bool
+    """Whether its run promised to undo it on failure."""
     undo: tuple[Undo, ...] = ()
     effects: tuple[str, ...] = ()
     """The actions that happened, or may have."""
     order: int = 0
-    """Steps are undone from the highest order down."""
+    """When it first had an effect; 0 if a crash has left that unknown."""
     position: int = 0
-    """Its place in the graph, which stands in for an order that a crash has lost."""
+    """Its task's place in the graph."""
     decisions: tuple[Decision, ...] = ()
+
+    @property
+    def rank(self) -> tuple[int, bool, int, int]:
+        """Steps are undone from the highest rank down."""
+        return self.run, not self.order, self.order, self.position
 
     @property
     def happened(self) -> list[Undo]:

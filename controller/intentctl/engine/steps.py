@@ -2,20 +2,25 @@
 
 from dataclasses import replace
 
+from intentctl.api.outcomes import APPLIED, OBSERVED
 from intentctl.api.status import Reason
-from intentctl.compiler.actions import Action
+from intentctl.compiler.actions import Action, Preview
 from intentctl.compiler.graph import Task
 from intentctl.engine.messages import Finding, Performed, Revert, Reverted
-from intentctl.engine.state import Step, step_key
+from intentctl.engine.state import Applied, Step, step_key
 from intentctl.engine.transitions import Move
 from intentctl.engine.turn import WHOLE_RUN, Turn
+from intentctl.engine.work import RESTORED, UNDO_PREFIX
 
 UNDO_ATTEMPTS = 50
 
 
 def _step(turn: Turn, task: Task) -> tuple[str, Step]:
-    key, account = step_key(turn.run.number, task.id), turn.wish.contract.account
-    return key, turn.steps.get(key) or Step(turn.run.number, task.id, account, task.keep)
+    run, account = turn.run, turn.wish.contract.account
+    key = step_key(run.number, task.id)
+    return key, turn.steps.get(key) or Step(
+        run.number, task.id, account, task.keep, run.compensates, position=task.position
+    )
 
 
 def _needs_claim(action: Action) -> bool:
@@ -23,20 +28,41 @@ def _needs_claim(action: Action) -> bool:
     return bool(action.decisions) or not action.reversible or action.verb == "delete"
 
 
-def store_ahead(turn: Turn) -> None:
-    """Put the earlier state of plain conditional writes in the plan's first commit.
+def engage(turn: Turn, task: Task, preview: Preview) -> None:
+    """A task may run from now on: its earlier result no longer stands."""
+    if not turn.run.follows_spec:
+        if task.outcome == RESTORED:
+            turn.results.pop(turn.steps[task.id.removeprefix(UNDO_PREFIX)].task, None)
+        return
+    turn.results.pop(task.id, None)
+    for target in preview.targets if task.outcome == APPLIED else ():
+        known = turn.applied.get(target.key)
+        entry = Applied(target, task.id, preview.prune, known.uid if known else "")
+        if entry != known:
+            turn.applied[target.key] = entry
 
-    They then need no commit of their own, which is where the engine's speed comes from.
+
+def store_ahead(turn: Turn, claimed: str = "") -> None:
+    """Add to a commit the earlier state of the plain conditional writes that can follow it.
+
+    They then need no commit of their own, which is where the engine's speed comes from. It stops
+    at each task that may wait, because after a crash whatever is stored counts as maybe done.
     """
     turn.memory.barrier += 1
-    if not turn.run.follows_spec:
-        return
-    for position, (name, finding) in enumerate(turn.memory.findings.items()):
-        writes = [action for action in finding.preview.actions if action.verb != "get"]
-        if writes and not finding.preview.provisional and not any(map(_needs_claim, writes)):
-            key, step = _step(turn, turn.work.tasks[name])
-            undo = tuple(action.undo() for action in writes)
-            turn.steps[key] = replace(step, undo=undo, position=position)
+    held: set[str] = set()
+    for name, task in turn.memory.open.items() if turn.run.follows_spec else ():
+        finding = turn.memory.findings.get(name)
+        if not finding or finding.preview.provisional or not held.isdisjoint(task.needs):
+            held.add(name)
+            continue
+        actions = finding.preview.actions
+        plain = not any(map(_needs_claim, actions))
+        if task.success or task.wait or task.outcome == OBSERVED or not (plain or name == claimed):
+            held.add(name)
+        key, step = _step(turn, task)
+        if plain and not step.undo and (writes := [a for a in actions if a.verb != "get"]):
+            turn.steps[key] = replace(step, undo=tuple(action.undo() for action in writes))
+            engage(turn, task, finding.preview)
 
 
 def claim(turn: Turn, task: Task, writes: tuple[Action, ...], finding: Finding) -> None:
@@ -52,7 +78,7 @@ def claim(turn: Turn, task: Task, writes: tuple[Action, ...], finding: Finding) 
         undo += [action.undo() for action in writes if action.id not in stored]
         decisions = tuple(dict.fromkeys((*step.decisions, *finding.decisions.values())))
         turn.steps[key] = replace(step, undo=tuple(undo), decisions=decisions)
-        turn.memory.barrier += 1
+        store_ahead(turn, task.id)
     elif not set(step.decisions).issuperset(finding.decisions.values()):
         turn.steps[key] = replace(step, decisions=(*step.decisions, *finding.decisions.values()))
 
@@ -70,6 +96,13 @@ def settle(turn: Turn, task: Task, event: Performed) -> None:
         )
 
 
+def conclude(turn: Turn, task: Task) -> None:
+    """A step that was found already done after a crash takes its place in the order now."""
+    key, step = _step(turn, task)
+    if step.effects and not step.order:
+        turn.steps[key] = replace(step, order=_next_order(turn))
+
+
 def _next_order(turn: Turn) -> int:
     turn.update_run(ordered=turn.run.ordered + 1)
     return turn.run.ordered
@@ -80,29 +113,35 @@ def suspect(turn: Turn) -> None:
 
     That is safe to assume, because an undo first checks that the write is there.
     """
-    for key, step in sorted(turn.steps.items(), key=lambda row: row[1].position):
+    for key, step in turn.steps.items():
         effects = tuple(undo.action for undo in step.undo)
-        if (
-            step.run == turn.run.number
-            and turn.progress(step.task).open
-            and effects != step.effects
-        ):
-            turn.steps[key] = replace(step, effects=effects, order=step.order or _next_order(turn))
+        unfinished = step.run == turn.run.number and turn.progress(step.task).open
+        if unfinished and effects != step.effects:
+            turn.steps[key] = replace(step, effects=effects)
+
+
+def since(turn: Turn, run: int) -> dict[str, Step]:
+    return {key: step for key, step in turn.steps.items() if step.run > run and step.effects}
 
 
 def remaining(step: Step, why: str) -> list[str]:
     return [f"{undo.verb} {undo.target}: {why}" for undo in step.happened]
 
 
-def undo_order(steps: dict[str, Step]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The steps to take back, latest first, and what will remain all the same."""
+def undo_order(steps: dict[str, Step], *, judged: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The steps to take back, latest first, and what will remain all the same.
+
+    An undo that is not judged takes back only steps whose approvers were shown it.
+    """
     order, remains, stopped = [], [], ""
-    for key, step in sorted(steps.items(), key=lambda row: -row[1].order):
+    for key, step in sorted(steps.items(), key=lambda row: row[1].rank, reverse=True):
         final = [undo for undo in step.happened if not undo.reversible]
         if stopped:
             remains += remaining(step, f"it came before goal {stopped}, which cannot be undone")
         elif step.keep:
             remains += remaining(step, f"goal {step.task} says keep")
+        elif not (judged or step.compensated):
+            remains += remaining(step, f"run {step.run} said onFailure: Hold")
         else:
             order += [key] if len(final) < len(step.happened) else []
             remains += [f"{undo.verb} {undo.target}: it cannot be undone" for undo in final]

@@ -19,7 +19,7 @@ from intentctl.engine.messages import (
     Prepare,
     Prepared,
 )
-from intentctl.engine.state import Applied, Result
+from intentctl.engine.state import Result
 from intentctl.engine.transitions import Move, Stage, Status
 from intentctl.engine.turn import WHOLE_RUN, Turn, backoff
 from intentctl.engine.work import PRUNED, RESTORED, UNDO_PREFIX, carries
@@ -111,12 +111,7 @@ def _launch(turn: Turn, task: Task, finding: Finding) -> None:
     valid_until = gate.consume(turn, task.id, finding)
     if progress.status is not Status.RUNNING:
         turn.move(task.id, Move.START, since=progress.since or turn.now, ran=True)
-    if turn.run.follows_spec:
-        turn.results.pop(task.id, None)
-        if task.outcome == outcomes.APPLIED:
-            for target in preview.targets:
-                uid = known.uid if (known := turn.applied.get(target.key)) else ""
-                turn.applied[target.key] = Applied(target, task.id, preview.prune, uid)
+    steps.engage(turn, task, preview)
     if writes := tuple(action for action in preview.actions if action.verb != "get"):
         steps.claim(turn, task, writes, finding)
         turn.issue(
@@ -165,7 +160,11 @@ def _conflict(turn: Turn, task: Task) -> None:
 
 
 def _verify(turn: Turn, task: Task, preview: Preview) -> None:
-    if task.outcome in _ANSWER_IS_PROOF and not (task.success or task.wait):
+    gone = [t for t in preview.targets if t.key not in preview.seen]
+    if gone and task.outcome in (outcomes.APPLIED, outcomes.PATCHED):
+        message = f"goal {task.id}: {gone[0]} was deleted after this run had written it"
+        _break(turn, task, Problem(Reason.VERIFICATION_FAILED, message))
+    elif task.outcome in _ANSWER_IS_PROOF and not (task.success or task.wait):
         _finish(turn, task, preview, preview.outputs(preview.seen))
     elif turn.run.stage is Stage.RUNNING:
         turn.memory.recheck[task.id] = inf
@@ -204,6 +203,7 @@ def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
         if outputs["dropped"]:
             turn.note("Dropped", ", ".join(outputs["dropped"][:20]))
     if turn.run.follows_spec:
+        steps.conclude(turn, task)
         targets = () if task.outcome == PRUNED else preview.targets
         turn.results[task.id] = Result(task.definition, preview.inputs, outputs, targets)
 

@@ -60,6 +60,7 @@ def carries(state: State, task: Task, inputs: str) -> bool:
         return False
     # What was observed or overwritten before is no longer known once an earlier task has run.
     upsetting = task.needs if task.outcome == outcomes.OBSERVED else task.follows
+    upsetting += task.reads if task.success else ()
     return (result.definition, result.inputs) == (task.definition, inputs) and not any(
         state.progress(earlier).ran for earlier in upsetting
     )

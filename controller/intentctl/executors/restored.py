@@ -132,6 +132,12 @@ def _revert(case: Case, undo: Undo, live: Json, goal: str) -> tuple[Action | Non
         return None, left
     if not ownership.made_by(live, manager, undo.uid):
         return None, [f"{undo.target}: it is not the object that this Intent changed"]
+    if (
+        claimed
+        == ownership.claims(undo.owners_before, manager)
+        != ownership.claims(undo.owners_after, manager)
+    ):
+        return None, left  # the write left no mark, so someone else set the same values
     present, request = fields.difference(now, reverted)
     parts = {"request": request, "present": present, "old": live, "patch": patch}
     return case.action("update", "patch", undo.target, restores=undo, goal=goal, **parts), left

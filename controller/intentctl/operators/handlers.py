@@ -75,6 +75,8 @@ def registry(controller: Controller) -> kopf.OperatorRegistry:
 
     def approval(item: Json, kind: str | None) -> None:
         hub.ballots.saw(item, deleted=kind == "DELETED")
+        if kind:
+            hub.ballots.heard()
 
     def namespace(item: Json, kind: str | None) -> None:
         name, labels = item["metadata"]["name"], item["metadata"].get("labels", {})

@@ -1,6 +1,7 @@
 """The Approvals of each Intent."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterable
 
 from pydantic import ValidationError
@@ -16,6 +17,7 @@ Key = tuple[str, str]
 """An Intent's namespace and name."""
 
 _REJECTION_LINGERS = 300
+_WATCH_PROVEN_FOR = 1.0
 
 
 class Ballots:
@@ -23,6 +25,14 @@ class Ballots:
         self._connection, self._changed = connection, changed
         self._votes: dict[Key, dict[str, Vote]] = {}
         self._uid: Shared[Key, str | None] = Shared(self._read_uid)
+        self._list: Shared[str, list[Json]] = Shared(
+            lambda namespace: connection.items(names.path("approvals", namespace))
+        )
+        self._heard_at = 0.0
+
+    def heard(self) -> None:
+        """The watch has just delivered an event, and so all that came before it."""
+        self._heard_at = time.monotonic()
 
     def of(self, key: Key) -> tuple[Vote, ...]:
         return tuple(self._votes.get(key, {}).values())
@@ -68,6 +78,9 @@ class Ballots:
     async def confirm(self, key: Key, digests: Iterable[str]) -> None:
         """Forget approvals that have been withdrawn, which a watch can be late to say, or miss."""
         wanted = set(digests)
+        if time.monotonic() > self._heard_at + _WATCH_PROVEN_FOR:  # it may owe us a rejection
+            for approval in await self._list(key[0]):
+                self.saw(approval)
         votes = [vote for vote in self.of(key) if vote.approves and vote.digest in wanted]
         present = await together(self._uid((key[0], vote.approval)) for vote in votes)
         for vote, uid in zip(votes, present, strict=True):

@@ -56,6 +56,8 @@ async def perform(
                 problems.append(Problem(Reason.UNAVAILABLE, message))
             break  # it is judged again, on a real dry run
         await (send(wave[0]) if len(wave) == 1 else asyncio.gather(*map(send, wave)))
+        if any((action.verb, action.target.kind) == ("update", "Namespace") for action in wave):
+            break  # its new labels may bring the rest under other policies
     worst = min(problems, key=lambda p: p.reason is Reason.UNAVAILABLE, default=None)
     return Performed(task.id, tuple(done), objects, tuple(doubtful), conflicted, worst), forbidden
 

@@ -219,7 +219,7 @@ class Inspector:
             # What it lacks, such as its Role, its ServiceAccount or its schema, may be on its way.
             early = action.verb == "create" and (in_later_wave or not case.ready)
             kind = action.target.group, action.target.kind
-            lacking = error.status == 404 or (error.status, kind) == (403, ("", "Pod"))
+            lacking = error.status == 404 or (error.status == 403 and "rbac." not in kind[0])
             if not (early and (lacking or kind in self.work.kinds)):
                 raise problem(error, action) from None
             action = _as_written(action)
