@@ -129,18 +129,14 @@ class Promises(RuleBasedStateMachine):
         rejected = (
             e.evidence["digest"] for e in sim.history + sim.uncommitted if e.event == "Rejected"
         )
-        return (
-            digest not in rejected
-            and {
-                vote.user
-                for vote in self.cast
-                if (vote.digest, vote.approves) == (digest, True)
-                if vote in sim.votes or vote.approval in used
-                if vote.user in OWNERS and vote.user not in sim.wish.authors
-                if sim.now < vote.cast_at + VALID_FOR
-            }
-            or set()
-        )
+        return {
+            vote.user
+            for vote in (() if digest in rejected else self.cast)
+            if (vote.digest, vote.approves) == (digest, True)
+            if vote in sim.votes or vote.approval in used
+            if vote.user in OWNERS and vote.user not in sim.wish.authors
+            if sim.now < vote.cast_at + VALID_FOR
+        }
 
     crashed = False
 

@@ -19,18 +19,18 @@ def test_a_namespace_with_a_long_queue_does_not_hold_up_another():
 
 
 def test_a_shared_read_is_never_one_that_began_before_it_was_asked_for():
-    world, reads = ["old"], []
+    world, reads, begun = ["old"], [], asyncio.Event()
 
     async def read(_):
         reads.append(seen := world[0])
+        begun.set()
         await asyncio.sleep(0.01)
         return seen
 
     async def story():
         shared = Shared(read)
         early = asyncio.create_task(shared("key"))
-        while not reads:
-            await asyncio.sleep(0)
+        await begun.wait()
         world[0] = "new"
         return await asyncio.gather(early, shared("key"), shared("key"))
 
