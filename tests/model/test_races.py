@@ -50,6 +50,7 @@ def test_a_target_that_changes_unseen_after_the_vote_is_not_written(sim, writes)
 def test_a_vote_withdrawn_before_the_watch_says_so_is_not_used(sim, writes):
     approve(sim)
     sim.votes.clear()
+    sim.now += 2
     sim.settle()
     assert not writes
 
@@ -59,6 +60,7 @@ def test_a_withdrawn_vote_is_not_used_by_the_first_look_after_a_crash(sim, write
     sim.commit()
     sim.crash()
     sim.votes.clear()
+    sim.now += 2
     sim.settle()
     assert not writes
 

@@ -16,6 +16,8 @@ from intentctl.governance.asks import Ask, Shown, ask_digest, show
 from intentctl.governance.rules import Decision
 from intentctl.governance.votes import Vote
 
+_JUST_CAST = 1.5  # timestamps are rounded down to a second
+
 
 def _key(action: str, decision: Decision) -> str:
     return f"{action}/{decision.definition}"
@@ -55,6 +57,13 @@ def approved(turn: Turn, ask: Ask) -> bool:
 def passes(turn: Turn, task: str, finding: Finding) -> bool:
     asks = (_asked(turn, action, decision) for action, decision in ungranted(turn, task, finding))
     return all(ask and approved(turn, ask) for ask in asks)
+
+
+def just_voted(turn: Turn) -> bool:
+    """Whether every counted vote is so new that the watch which brought it cannot be far behind,
+    so that the votes need not be read again before they are used."""
+    votes = (vote for ask in turn.asks.values() for vote in turn.tally(ask).counted)
+    return all(turn.now < vote.cast_at + _JUST_CAST for vote in votes)
 
 
 def hold(turn: Turn, task: str, finding: Finding) -> None:

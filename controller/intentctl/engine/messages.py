@@ -72,6 +72,8 @@ class Dispatch:
     barrier: int
     epoch: int
     valid_until: float
+    confirm: bool = False
+    """While that is written, read the policies and the Intent again, and stop if they differ."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,21 +58,29 @@ def schedule(turn: Turn, *, may_start: bool) -> None:
         elif not may_start or not turn.ready(task):
             continue
         elif progress and progress.status is Status.AWAITING:
-            if finding and gate.passes(turn, name, finding):
+            if not (finding and gate.passes(turn, name, finding)):
+                continue
+            if _stands(turn, finding) and finding.preview.conditional and gate.just_voted(turn):
+                _launch(turn, task, finding, confirm=True)
+            else:
                 turn.issue(name, Prepare(name, finding, confirm=True))
         elif not progress or turn.due(progress.retry_at):
             _begin(turn, task, finding)
+
+
+def _stands(turn: Turn, finding: Finding) -> bool:
+    """The judge is a pure function, so its verdict stands while none of its arguments changes."""
+    return not finding.outdated and finding.epoch == turn.facts.epoch
 
 
 def _begin(turn: Turn, task: Task, finding: Finding | None) -> None:
     if task.inputs and carry_over(turn, task, task.inputs.hash):
         return
     reserved = bool(finding and any(gate.ungranted(turn, task.id, finding)))
-    # The judge is a pure function, so its verdict stands while none of its arguments changes.
     if (
         finding
-        and not (reserved or finding.outdated)
-        and finding.epoch == turn.facts.epoch
+        and not reserved
+        and _stands(turn, finding)
         and turn.facts.fresh
         and (finding.preview.conditional or (finding.ready and task.id in turn.just_read))
     ):
@@ -103,7 +111,7 @@ def _ids(finding: Finding | None) -> set[str]:
     return {action.id for action in finding.preview.actions} if finding else set()
 
 
-def _launch(turn: Turn, task: Task, finding: Finding) -> None:
+def _launch(turn: Turn, task: Task, finding: Finding, *, confirm: bool = False) -> None:
     preview, progress = finding.preview, turn.progress(task.id)
     assert not preview.provisional
     if carry_over(turn, task, preview.inputs):
@@ -114,9 +122,8 @@ def _launch(turn: Turn, task: Task, finding: Finding) -> None:
     steps.engage(turn, task, preview)
     if writes := tuple(action for action in preview.actions if action.verb != "get"):
         steps.claim(turn, task, writes, finding)
-        turn.issue(
-            task.id, Dispatch(task.id, writes, turn.memory.barrier, finding.epoch, valid_until)
-        )
+        limits = turn.memory.barrier, finding.epoch, valid_until
+        turn.issue(task.id, Dispatch(task.id, writes, *limits, confirm))
     else:
         _verify(turn, task, preview)
 

@@ -19,6 +19,7 @@ from intentctl.engine.wish import Wish
 from intentctl.engine.work import kept
 from intentctl.executors.refusals import problem
 from intentctl.executors.world import World
+from intentctl.governance.judge import namespace_of
 from intentctl.runtime import effects
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.drift import Drift
@@ -73,11 +74,17 @@ class Jobs:
         assert work
         match job:
             case m.Survey():
-                self._refresh(wish, machine, afresh=True)
+                self._renew_rights(wish)
+                self._refresh(wish)
                 return await self._inspector(wish, machine).survey(job)
             case m.Prepare():
-                if job.confirm or not self.fresh:
-                    self._refresh(wish, machine, afresh=not self.fresh, confirm=job.confirm)
+                if job.confirm:
+                    digests = [ask.digest for ask in state.asks.values()]
+                    votes = self._hub.ballots.confirm(self._key, digests)
+                    self._refresh(wish, votes, intent=True)
+                elif not self.fresh:
+                    self._renew_rights(wish)
+                    self._refresh(wish)
                 inspector = replace(self._inspector(wish, machine), final=True)
                 finding = await inspector.inspect(
                     work.tasks[job.task], ready=True, earlier=job.earlier
@@ -121,24 +128,23 @@ class Jobs:
             read = self._namespaces[name] = started(self._hub.policies.read_namespace(name))
         return read
 
+    def _renew_rights(self, wish: Wish) -> None:
+        self._rights = Rights(self._world(wish.contract.account).connection)
+        self._rights.prefetch(self._namespace)
+
     def _refresh(
-        self, wish: Wish, machine: Machine, *, afresh: bool, confirm: bool = False
-    ) -> None:
+        self, wish: Wish, *more: Awaitable[None], intent: bool = False
+    ) -> asyncio.Task[None]:
         """Start reading, from the API server, all that a verdict rests on besides the action."""
         self._read_at, self._namespaces = time.monotonic(), {}
-        if afresh and not (confirm and self._rights):
-            self._rights = Rights(self._world(wish.contract.account).connection)
-            self._rights.prefetch(self._namespace)
         reads: list[Awaitable[None]] = [
             self._require_account(wish.contract.account),
             self._hub.policies.read(),
             self._read_namespace(self._namespace),
+            *more,
         ]
-        if confirm or self._read_at > self.intent_seen_at + FRESH_FOR:
+        if intent or self._read_at > self.intent_seen_at + FRESH_FOR:
             reads.append(self._reread_intent(None))
-        if confirm:
-            digests = [ask.digest for ask in machine.state.asks.values()]
-            reads.append(self._hub.ballots.confirm(self._key, digests))
 
         async def read_all() -> None:
             try:
@@ -148,6 +154,7 @@ class Jobs:
                 raise
 
         self._reading = started(read_all())
+        return self._reading
 
     async def _require_account(self, account: str) -> None:
         """Impersonating a deleted account works for as long as its bindings remain."""
@@ -158,6 +165,16 @@ class Jobs:
 
     async def _dispatch(self, job: m.Dispatch, wish: Wish, machine: Machine) -> m.Performed:
         assert machine.memory.work
+        if job.confirm:
+            await asyncio.sleep(0)  # the claim takes longer, so it is sent first
+            try:
+                reading = self._refresh(wish, intent=True)
+                places = {namespace_of(action.target) for action in job.actions} - {""}
+                await together(map(asyncio.shield, [reading, *map(self._read_namespace, places)]))
+            except ProblemError as error:
+                return m.Performed(job.task, problem=error.problem)
+            except ApiError as error:
+                return m.Performed(job.task, problem=problem(error, "reading the cluster").problem)
         await self._durable(job.barrier)
         policies, account = self._hub.policies, wish.contract.account
 

@@ -136,6 +136,8 @@ class Store:
 
     async def _write(self, plan: Json, status: Json) -> None:
         path, body = self.owner.path("capabilityplans"), plan | {"status": status}
+        # A plan has one writer, so the server need not track who owns its fields.
+        body["metadata"]["managedFields"] = [{}]
         while True:
             try:
                 if self._version:
