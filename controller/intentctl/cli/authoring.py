@@ -133,6 +133,33 @@ def retry(call: Call, name: Name, wait: Wait = False, timeout: watching.Timeout 
         watching.wait(call, [written], timeout)
 
 
+def revoke(
+    call: Call,
+    name: Name,
+    wait: Annotated[
+        bool,
+        typer.Option(
+            "--wait",
+            help="Follow the undo to its end or to a decision. Exit 1 unless all is undone.",
+        ),
+    ] = False,
+    timeout: watching.Timeout = None,
+) -> None:
+    """Stop an Intent, and undo its latest run as a new, judged change."""
+    from intentctl.client import intents
+
+    written = _report(call, call.run(lambda session: intents.revoke(session, name)), quiet=wait)
+    screen = call.screen()
+    if written.result == "revoked":
+        screen.say("It stops, and repairs nothing more. Its latest run is undone as a new change,")
+        screen.say("which may wait for approval. What cannot be undone is left, and listed.")
+    if wait:
+        watching.wait_for_undo(call, name, timeout)
+    else:
+        screen.say("Follow the undo with")
+        screen.command(f"intentctl status {name} -n {written.namespace} --watch")
+
+
 def _report(call: Call, written: "Written", *, quiet: bool = False) -> "Written":
     """With `quiet`, other JSON follows."""
     from intentctl.cli.screen import print_json

@@ -30,6 +30,7 @@ for _command in (
     authoring.pause,
     authoring.resume,
     authoring.retry,
+    authoring.revoke,
 ):
     app.command()(client_command(_command))
 app.command()(dev.demo)

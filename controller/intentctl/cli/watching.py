@@ -75,6 +75,21 @@ def wait(call: Call, written: list["Written"], timeout: float | None) -> None:
     raise typer.Exit(stalled)
 
 
+def wait_for_undo(call: Call, name: str, timeout: float | None) -> None:
+    """Follows a revocation until it ends or needs someone. Exits 1 unless nothing is left."""
+    from intentctl.api.status import Phase
+    from intentctl.cli.screen import print_json
+
+    def over(standing: "Standing") -> bool:
+        return standing.ended or standing.phase in (Phase.BLOCKED, Phase.AWAITING_APPROVAL)
+
+    with _display(call, unfolded=False, streams_json=False) as display:
+        last = _follow(call, name, timeout, display, over)
+    if call.json:
+        print_json(last)
+    raise typer.Exit(not last.world_reverted)
+
+
 def _follow(
     call: Call,
     name: str,

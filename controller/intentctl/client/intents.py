@@ -1,4 +1,4 @@
-"""What an author does to an Intent: apply, pause, resume and retry."""
+"""What an author does to an Intent: apply, pause, resume, retry and revoke."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _EDITOR = "intentctl-edit"
 class Written:
     name: str
     namespace: str
-    result: Literal["created", "configured", "unchanged", "paused", "resumed", "retried"]
+    result: Literal["created", "configured", "unchanged", "paused", "resumed", "retried", "revoked"]
     warnings: tuple[str, ...] = ()
 
 
@@ -155,3 +155,18 @@ async def retry(session: Session, name: str) -> Written:
     await _as_author(session, stored, write)
     paused = stored["spec"]["desiredState"] == "Paused"
     return Written(name, session.namespace, "retried", ("it is still paused",) * paused)
+
+
+async def revoke(session: Session, name: str) -> Written:
+    stored = await session.intent(name)
+    if stored["spec"]["desiredState"] == "Revoked":
+        return Written(name, session.namespace, "unchanged")
+
+    async def write(authors: str) -> Json:
+        metadata = {"uid": stored["metadata"]["uid"], "annotations": {names.AUTHORS: authors}}
+        body = {"metadata": metadata, "spec": {"desiredState": "Revoked"}}
+        path = session.path("intents", name)
+        return await session.connection.call("PATCH", path, body, kind=MERGE, fieldManager=_EDITOR)
+
+    await _as_author(session, stored, write)
+    return Written(name, session.namespace, "revoked")

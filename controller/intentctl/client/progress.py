@@ -41,6 +41,8 @@ class Standing:
     """None if there is no plan that the caller can read."""
     dropped: list[str]
     remains: list[str]
+    world_reverted: bool | None
+    """Whether an undo left nothing. None unless the run has failed or been revoked."""
 
     @property
     def ended(self) -> bool:
@@ -75,6 +77,7 @@ async def _standing(session: Session, intent: Json, contract: Contract) -> Stand
     plan = await session.plan(intent) if status else None
     unseen = {"reason": "", "message": "the controller has not seen this revision yet"}
     ready = next((c for c in status.get("conditions", ()) if c["type"] == "Ready"), unseen)
+    holds = {c["type"]: c["status"] == "True" for c in status.get("conditions", ())}
     return Standing(
         name=intent["metadata"]["name"],
         namespace=session.namespace,
@@ -88,6 +91,7 @@ async def _standing(session: Session, intent: Json, contract: Contract) -> Stand
         tasks=_tasks(plan[1], contract) if plan else None,
         dropped=status.get("dropped", []),
         remains=status.get("remains", []),
+        world_reverted=holds.get("WorldReverted"),
     )
 
 

@@ -98,6 +98,8 @@ def _answer(screen: Screen, standing: Standing) -> None:
             label = "Result"
             advice = "see to what is left in place" if standing.remains else "nothing"
     screen.say((f"{label}: ", "bold"), message)
+    if standing.world_reverted is not None:
+        screen.say(("WorldReverted: ", "bold"), str(standing.world_reverted))
     screen.say(("What to do: ", "bold"), advice)
     if command:
         screen.command(command)
