@@ -34,6 +34,9 @@ spec:
     - name: Approver
       type: string
       jsonPath: .spec.approver.username
+    - name: Signed
+      type: string
+      jsonPath: .spec.signedAt
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
@@ -62,6 +65,10 @@ spec:
             x-kubernetes-validations:
             - message: an Approval cannot be edited; delete it and vote again
               rule: self == oldSelf
+            - message: signature and signedAt go together
+              rule: has(self.signature) == has(self.signedAt)
+            - message: a signed Approval has no approver, and an unsigned one has no deliverer
+              rule: 'has(self.signature) ? !has(self.approver) : !has(self.deliverer)'
             x-kubernetes-preserve-unknown-fields: true
             properties:
               intent:
@@ -107,3 +114,19 @@ spec:
                     items:
                       type: string
                       maxLength: 512
+              signedAt:
+                description: When it was signed, in UTC. The decision's `validFor` runs from then.
+                type: string
+                pattern: ^[0-9]{4}(-[0-9]{2}){2}T[0-9]{2}(:[0-9]{2}){2}Z$
+                maxLength: 20
+              signature:
+                description: From `intentctl approve --sign`, or `ssh-keygen -Y sign`. The vote is that
+                  of the person for whom an IntentPolicy lists the key, whoever creates the Approval.
+                type: string
+                minLength: 1
+                maxLength: 4096
+              deliverer:
+                description: Who created a signed Approval. The API server checks it, and fills it in
+                  where it can.
+                type: string
+                maxLength: 512

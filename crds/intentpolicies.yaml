@@ -247,3 +247,41 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 4096
+              approvers:
+                description: Whose signed Approvals count for Intents in these namespaces. A listing stands
+                  in for the RBAC verb `approve`; the person must still be among a decision's owners.
+                type: array
+                maxItems: 500
+                items:
+                  description: A person who may vote with a signature.
+                  type: object
+                  required:
+                  - username
+                  - keys
+                  x-kubernetes-validations:
+                  - message: a service account cannot be an approver; list a person
+                    rule: '!self.username.startsWith(''system:serviceaccount:'')'
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    username:
+                      description: Exactly the name by which the API server knows them. Under another,
+                        they would count twice and could approve their own Intent.
+                      type: string
+                      minLength: 1
+                      maxLength: 512
+                    groups:
+                      description: The groups that their signed votes count for, besides system:authenticated.
+                      type: array
+                      maxItems: 100
+                      items:
+                        type: string
+                        maxLength: 512
+                    keys:
+                      description: Their SSH public keys, each as the line of its .pub file.
+                      type: array
+                      minItems: 1
+                      maxItems: 10
+                      items:
+                        type: string
+                        pattern: ^(ssh|ecdsa|sk)-[-@.a-z0-9]+ AAAA[A-Za-z0-9+/]+=*( .*)?\n?$
+                        maxLength: 2048

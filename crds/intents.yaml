@@ -508,7 +508,7 @@ spec:
                             description: The Approval's name.
                             type: string
                           user:
-                            description: Who voted.
+                            description: Who voted. Empty for a signed Approval that is nobody's.
                             type: string
                           why:
                             description: Why it does not count.

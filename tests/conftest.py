@@ -13,14 +13,15 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from intentctl.dev.stack import Stack
-from tests.support import Api, Team
+from tests.support import Api, Team, policy
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_other_cluster(tmp_path_factory):
-    """Whatever a test runs, it does not find the user's own cluster."""
+    """Whatever a test runs, it does not find the user's own cluster or SSH agent."""
+    foreign = "KUBERNETES_", "HELM_", "SSH_"
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith(("KUBERNETES_", "HELM_"))]:
+        for name in [name for name in os.environ if name.startswith(foreign)]:
             patch.delenv(name)
         patch.setenv("KUBECONFIG", str(tmp_path_factory.getbasetemp() / "no-kubeconfig"))
         yield
@@ -64,6 +65,23 @@ def api(stack):
 @pytest.fixture
 def team(api):
     return Team(api)
+
+
+@pytest.fixture
+def enact(team):
+    """Creates a policy for the team's namespace, unless it is given another scope."""
+    made = []
+
+    def create(**spec):
+        scope = {} if "namespaceSelector" in spec else {"namespaces": [team.namespace]}
+        made.append(f"{team.namespace}-{len(made)}")
+        team.admin.create(policy(made[-1], **scope | spec))
+        return made[-1]
+
+    yield create
+    for name in made:
+        if team.admin.find("IntentPolicy", name):
+            team.admin.delete("IntentPolicy", name)
 
 
 @pytest.fixture(scope="session")

@@ -47,7 +47,7 @@ class Terminal:
         environment = os.environ | {"TERM": "xterm", "COLUMNS": "80", "LINES": "40"}
         command = [sys.executable, "-m", "intentctl", *arguments, *flags(who)]
         streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-        self.process = subprocess.Popen(command, env=environment, **streams)
+        self.process = subprocess.Popen(command, env=environment, start_new_session=True, **streams)
         os.close(theirs)
         self._raw, self._at = b"", 0
 

@@ -17,13 +17,14 @@ GUARDS = {
     ],
 }
 SELECTOR = {"matchExpressions": [{"key": "team", "operator": "Exists"}]}
+LISTED = {"username": "on-call", "keys": ["ssh-ed25519 AAAAC3"]}
 INTENT = authored(
     intent("web", applied("a"), applied("b"), source={"utterance": ""}, termination={}, **GUARDS),
     "admin",
 )
 COMPLETE = (
     INTENT,
-    policy("strict", namespaceSelector=SELECTOR, **GUARDS),
+    policy("strict", namespaceSelector=SELECTOR, approvers=[LISTED], **GUARDS),
     approval("web", "go", f"sha256:{'0' * 64}", approver={"username": "admin"}),
 )
 

@@ -2,27 +2,10 @@
 
 import pytest
 
-from tests.support import Team, applied, config_map, eventually, manifest, policy
+from tests.support import Team, applied, config_map, eventually, manifest
 from tests.support.runs import data, decision, settle, submit
 
 WRITES = "action.verb != 'get'"
-
-
-@pytest.fixture
-def enact(team):
-    """Creates a policy for the team's namespace, unless it is given another scope."""
-    made = []
-
-    def create(**spec):
-        scope = {} if "namespaceSelector" in spec else {"namespaces": [team.namespace]}
-        made.append(f"{team.namespace}-{len(made)}")
-        team.admin.create(policy(made[-1], **scope | spec))
-        return made[-1]
-
-    yield create
-    for name in made:
-        if team.admin.find("IntentPolicy", name):
-            team.admin.delete("IntentPolicy", name)
 
 
 def label(team, **labels):

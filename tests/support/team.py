@@ -45,6 +45,13 @@ class Team:
         self.admin.create(manifest("v1", "ServiceAccount", name))
         return self.admin.as_user(account_user(self.namespace, name))
 
+    def deliverer(self):
+        """A GitOps account, with intentctl-deliverer."""
+        account = self.service_account("gitops")
+        self.bind("intentctl-deliverer", account)
+        eventually(lambda: account.can("create", "approvals", GROUP), interval=0.01)
+        return account
+
     def bind(self, cluster_role, *who):
         """Binds a ClusterRole in the namespace. It takes effect a moment later."""
         self._bind("RoleBinding", _unique(cluster_role), "ClusterRole", cluster_role, who)

@@ -7,15 +7,18 @@ spec:
   variables:
     - name: groups
       expression: request.userInfo.?groups.orValue([])
+    # The controller verifies a signed Approval, and never counts it as the caller's.
+    - name: cast
+      expression: oldObject == null && !has(object.spec.signature)
   validations:
     - expression: oldObject == null || object.spec == oldObject.spec
       message: an Approval cannot be edited; delete it and vote again
     - expression: >-
-        oldObject != null || !request.userInfo.username.startsWith('system:serviceaccount:')
+        !variables.cast || !request.userInfo.username.startsWith('system:serviceaccount:')
       reason: Forbidden
-      message: service accounts cannot approve or reject; a person must vote
+      message: service accounts cannot approve or reject; a person must vote, or sign the vote
     - expression: >-
-        oldObject != null || authorizer.group('intentctl.dev').resource('intents')
+        !variables.cast || authorizer.group('intentctl.dev').resource('intents')
         .namespace(request.namespace).name(object.spec.intent).check('approve').allowed()
       reason: Forbidden
       message: a voter needs the RBAC verb approve on the Intent
@@ -23,7 +26,7 @@ spec:
         request.userInfo.username + ' lacks the verb approve on the Intent ' + object.spec.intent
         + '. Bind the ClusterRole intentctl-approver in namespace ' + request.namespace
     - expression: >-
-        oldObject != null || has(object.spec.approver)
+        !variables.cast || has(object.spec.approver)
         && object.spec.approver.username == request.userInfo.username
         && object.spec.approver.?groups.orValue([]).all(group, group in variables.groups)
       reason: Forbidden
@@ -32,5 +35,10 @@ spec:
         'spec.approver must be the caller. Put this line under spec: approver: {username: '
         + strings.quote(request.userInfo.username) + ', groups: ['
         + variables.groups.map(group, strings.quote(group)).join(', ') + ']}'
+    - expression: >-
+        oldObject != null || !has(object.spec.deliverer)
+        || object.spec.deliverer == request.userInfo.username
+      reason: Forbidden
+      message: spec.deliverer must be the caller's username, or be left out
 ---
 {{ include "intentctl.guard.binding" "intentctl-approvals" }}

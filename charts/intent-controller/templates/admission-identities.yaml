@@ -40,7 +40,8 @@ spec:
   {{- include "intentctl.writesOf" "approvals" | nindent 2 }}
   matchConditions:
     - name: no-approver
-      expression: has(object.spec) && !has(object.spec.approver)
+      expression: >-
+        has(object.spec) && !has(object.spec.approver) && !has(object.spec.signature)
   mutations:
     - patchType: JSONPatch
       jsonPatch:
@@ -48,7 +49,27 @@ spec:
           [JSONPatch{op: 'add', path: '/spec/approver', value: oldObject != null
             ? oldObject.spec.approver
             : dyn({'username': dyn(request.userInfo.username), 'groups': dyn(request.userInfo.groups)})}]
-{{- range list "intentctl-authors" "intentctl-approver" }}
+---
+apiVersion: {{ $api }}
+kind: MutatingAdmissionPolicy
+metadata:
+  name: intentctl-deliverer
+spec:
+  failurePolicy: Ignore
+  reinvocationPolicy: Never
+  {{- include "intentctl.writesOf" "approvals" | nindent 2 }}
+  matchConditions:
+    - name: no-deliverer
+      expression: >-
+        has(object.spec) && has(object.spec.signature) && !has(object.spec.deliverer)
+        && (oldObject == null || has(oldObject.spec.deliverer))
+  mutations:
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: >-
+          [JSONPatch{op: 'add', path: '/spec/deliverer',
+            value: oldObject != null ? oldObject.spec.deliverer : request.userInfo.username}]
+{{- range list "intentctl-authors" "intentctl-approver" "intentctl-deliverer" }}
 ---
 apiVersion: {{ $api }}
 kind: MutatingAdmissionPolicyBinding

@@ -36,3 +36,13 @@ rules:
   - apiGroups: [intentctl.dev]
     resources: [approvals]
     verbs: [create, delete]
+---
+# For a GitOps account that applies and prunes signed Approvals. It cannot vote.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-deliverer
+rules:
+  - apiGroups: [intentctl.dev]
+    resources: [approvals]
+    verbs: [get, list, watch, create, update, patch, delete]

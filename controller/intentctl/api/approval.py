@@ -6,6 +6,8 @@ from pydantic import Field
 
 from intentctl.api.base import Digest, Model, Name, Resource, Text
 
+MAX_SIGNATURE = 4096
+
 
 class Approver(Model):
     """Who votes. The API server checks it against the caller."""
@@ -21,7 +23,14 @@ class Approver(Model):
 class ApprovalSpec(Model):
     """The vote. It cannot be edited."""
 
-    rules = (("self == oldSelf", "an Approval cannot be edited; delete it and vote again"),)
+    rules = (
+        ("self == oldSelf", "an Approval cannot be edited; delete it and vote again"),
+        ("has(self.signature) == has(self.signedAt)", "signature and signedAt go together"),
+        (
+            "has(self.signature) ? !has(self.approver) : !has(self.deliverer)",
+            "a signed Approval has no approver, and an unsigned one has no deliverer",
+        ),
+    )
 
     intent: Name
     """The Intent, in the same namespace."""
@@ -35,6 +44,15 @@ class ApprovalSpec(Model):
     """Kept in the ledger; a rejection's comment is also shown in the Intent's status."""
     approver: Approver | None = None
     """Who votes. Filled in by the API server or by `intentctl approve`."""
+    signed_at: str | None = Field(
+        default=None, pattern=r"^[0-9]{4}(-[0-9]{2}){2}T[0-9]{2}(:[0-9]{2}){2}Z$", max_length=20
+    )
+    """When it was signed, in UTC. The decision's `validFor` runs from then."""
+    signature: str | None = Field(default=None, min_length=1, max_length=MAX_SIGNATURE)
+    """From `intentctl approve --sign`, or `ssh-keygen -Y sign`. The vote is that of the person for
+    whom an IntentPolicy lists the key, whoever creates the Approval."""
+    deliverer: str | None = Field(default=None, max_length=512)
+    """Who created a signed Approval. The API server checks it, and fills it in where it can."""
 
 
 class Approval(Resource):
@@ -48,6 +66,7 @@ class Approval(Resource):
         ("Decision", "string", ".spec.decision"),
         ("Verdict", "string", ".spec.verdict"),
         ("Approver", "string", ".spec.approver.username"),
+        ("Signed", "string", ".spec.signedAt"),
     )
 
     spec: ApprovalSpec

@@ -1,10 +1,39 @@
 """IntentPolicy: what must hold, whatever an Intent's author wrote."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from intentctl.api.base import Model, Name, Resource
+from intentctl.api.names import SERVICE_ACCOUNT_PREFIX
 from intentctl.api.rules import Constraint, NonGoal, PolicyDecision
 from intentctl.api.selector import LabelSelector
+
+SshKey = Annotated[
+    str,
+    Field(pattern=r"^(ssh|ecdsa|sk)-[-@.a-z0-9]+ AAAA[A-Za-z0-9+/]+=*( .*)?\n?$", max_length=2048),
+]
+
+
+class ListedApprover(Model):
+    """A person who may vote with a signature."""
+
+    rules = (
+        (
+            f"!self.username.startsWith('{SERVICE_ACCOUNT_PREFIX}')",
+            "a service account cannot be an approver; list a person",
+        ),
+    )
+
+    username: str = Field(min_length=1, max_length=512)
+    """Exactly the name by which the API server knows them. Under another, they would count twice
+    and could approve their own Intent."""
+    groups: list[Annotated[str, Field(max_length=512)]] = Field(
+        default_factory=list, max_length=100
+    )
+    """The groups that their signed votes count for, besides system:authenticated."""
+    keys: list[SshKey] = Field(min_length=1, max_length=10)
+    """Their SSH public keys, each as the line of its .pub file."""
 
 
 class IntentPolicySpec(Model):
@@ -20,6 +49,9 @@ class IntentPolicySpec(Model):
     """What must hold for every action."""
     reserved_decisions: list[PolicyDecision] = Field(default_factory=list, max_length=100)
     """Which actions wait for people."""
+    approvers: list[ListedApprover] = Field(default_factory=list, max_length=500)
+    """Whose signed Approvals count for Intents in these namespaces. A listing stands in for the
+    RBAC verb `approve`; the person must still be among a decision's owners."""
 
 
 class IntentPolicy(Resource):

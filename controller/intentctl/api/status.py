@@ -95,7 +95,7 @@ class IgnoredVote(Model):
     approval: str
     """The Approval's name."""
     user: str
-    """Who voted."""
+    """Who voted. Empty for a signed Approval that is nobody's."""
     why: str
     """Why it does not count."""
 

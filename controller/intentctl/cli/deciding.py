@@ -1,13 +1,23 @@
 """Commands for those who own decisions."""
 
 import sys
+from dataclasses import replace
+from enum import StrEnum
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
-from intentctl.cli.options import Call, Name
+from intentctl.cli.options import Call, Name, Output
 from intentctl.client.errors import ClientError
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    YAML = "yaml"
+
 
 Decision = Annotated[
     str | None, typer.Option(metavar="ID", help="Only this decision, not all that are yours.")
@@ -17,6 +27,16 @@ Digest = Annotated[
     typer.Option(metavar="SHA256", help="Vote on exactly this pending change, with no prompt."),
 ]
 Comment = Annotated[str | None, typer.Option(help="Kept in the ledger with the vote.")]
+Sign = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="KEY",
+        exists=True,
+        dir_okay=False,
+        help="Create nothing; print an Approval signed with this SSH key, to deliver through Git.",
+    ),
+]
+Printed = Annotated[Format, typer.Option("--output", "-o", help="The format; yaml needs --sign.")]
 
 
 def inbox(
@@ -48,9 +68,11 @@ def approve(
     decision: Decision = None,
     digest: Digest = None,
     comment: Comment = None,
+    sign: Sign = None,
+    output: Printed = Format.TEXT,
 ) -> None:
     """Show a pending change and its undo, ask, and approve it."""
-    _decide(call, name, decision, digest, comment, approves=True)
+    _decide(call, name, decision, digest, comment, sign, output, approves=True)
 
 
 def reject(
@@ -59,9 +81,11 @@ def reject(
     decision: Decision = None,
     digest: Digest = None,
     comment: Comment = None,
+    sign: Sign = None,
+    output: Printed = Format.TEXT,
 ) -> None:
     """Show a pending change, ask, and reject it, which fails the run."""
-    _decide(call, name, decision, digest, comment, approves=False)
+    _decide(call, name, decision, digest, comment, sign, output, approves=False)
 
 
 def _decide(
@@ -70,16 +94,24 @@ def _decide(
     decision: str | None,
     digest: str | None,
     comment: str | None,
+    key: Path | None,
+    output: Format,
     *,
     approves: bool,
 ) -> None:
     from intentctl.cli.screen import print_json
     from intentctl.cli.views import decision as view
-    from intentctl.client import decisions, voting
+    from intentctl.client import decisions, signing, voting
 
+    if output is Format.YAML and not key:
+        raise typer.BadParameter("yaml prints a signed Approval; add --sign KEY", param_hint="-o")
+    if key or output is Format.JSON:
+        call = replace(call, output=Output.JSON)  # words for people go to stderr
     screen, verb = call.screen(), "Approve" if approves else "Reject"
-    questions = call.run(lambda s: decisions.choose(s, name, decision, digest, approves=approves))
-    casts, declined = [], False
+    questions = call.run(
+        lambda s: decisions.choose(s, name, decision, digest, approves=approves, signs=bool(key))
+    )
+    casts, manifests, declined = [], [], False
     for question in questions:
         review = call.run(partial(decisions.review, question=question))
         view.review(screen, review)
@@ -94,14 +126,33 @@ def _decide(
                 screen.say("No vote was cast.")
                 declined = True
                 continue
-        cast = call.run(partial(voting.vote, question=question, approves=approves, comment=comment))
+        stated = voting.statement(question, approves=approves, comment=comment)
+        if key:
+            signed = signing.sign(question.namespace, stated, key)
+            view.signed(screen, question, signed.fingerprint)
+            manifests.append(signed.manifest)
+            continue
+        cast = call.run(partial(voting.vote, question=question, stated=stated))
         view.cast(screen, cast)
         casts.append(cast)
         if cast.counted and not approves:
             break
-    if call.json:
+    if key:
+        _print_manifests(manifests, output)
+    elif call.json:
         print_json(casts)
     raise typer.Exit(declined or not all(cast.counted for cast in casts))
+
+
+def _print_manifests(manifests: list[dict[str, Any]], output: Format) -> None:
+    from intentctl.cli.screen import print_json
+    from intentctl.client import dialect
+
+    if output is Format.JSON:
+        for manifest in manifests:
+            print_json(manifest)
+    else:
+        typer.echo("---\n".join(map(dialect.dump, manifests)).encode(), nl=False)
 
 
 def _confirm(question: str, *, err: bool) -> bool:

@@ -92,8 +92,10 @@ def explained(*errors: type[Exception]) -> Iterator[None]:
 
 def client_command(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command the fields of Call as options, and passes it a Call as its first argument."""
-    shared = inspect.signature(Call).parameters
     own = list(inspect.signature(command).parameters.values())[1:]
+    shared = dict(inspect.signature(Call).parameters)
+    for parameter in own:  # a command may have its own form of an option
+        shared.pop(parameter.name, None)
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
 
     @functools.wraps(command)

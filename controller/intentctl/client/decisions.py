@@ -92,9 +92,16 @@ async def inbox(session: Session, *, everywhere: bool = False) -> list[Question]
 
 
 async def choose(
-    session: Session, name: str, decision: str | None, digest: str | None, *, approves: bool
+    session: Session,
+    name: str,
+    decision: str | None,
+    digest: str | None,
+    *,
+    approves: bool,
+    signs: bool = False,
 ) -> list[Question]:
-    """The pending decision with this digest; or else those that are the caller's to decide."""
+    """The pending decision with this digest; or else those that are the caller's to decide. For a
+    caller who `signs` that is all of them, as the key says who votes."""
     intent = await _planned(session, name)
     pending = await _questions(session, await session.caller(), intent, approves=approves)
     if not pending:
@@ -111,7 +118,7 @@ async def choose(
             f"no pending decision of Intent {name} has the digest {digest}; the change may differ"
             f" from the one you reviewed. See: intentctl status {name} -n {session.namespace}"
         )
-    if found := [question for question in named if not question.not_yours]:
+    if found := [question for question in named if signs or not question.not_yours]:
         return found
     why = "; ".join(f"{question.decision.id}: {question.not_yours}" for question in named)
     raise ClientError(f"no decision of Intent {name} is yours. {why}")

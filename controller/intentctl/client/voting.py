@@ -37,21 +37,29 @@ class Cast:
     """How many more approvals the decision needs."""
 
 
-async def vote(
-    session: Session, question: Question, *, approves: bool, comment: str | None = None
-) -> Cast:
-    pending, caller = question.decision, await session.caller()
-    before, verdict = await session.intent(question.intent), "Approve" if approves else "Reject"
-    stated = {"intent": question.intent, "decision": pending.id, "digest": pending.digest}
-    approver = {"username": caller.username, "groups": caller.groups}
+def statement(question: Question, *, approves: bool, comment: str | None = None) -> Json:
+    """The fields of an Approval's spec that the voter states, whether they cast it or sign it."""
+    pending, verdict = question.decision, "Approve" if approves else "Reject"
+    about = {"intent": question.intent, "decision": pending.id, "digest": pending.digest}
+    return about | {"verdict": verdict, "comment": comment}
+
+
+def spec_of(fields: Json) -> ApprovalSpec:
     try:
-        spec = ApprovalSpec.parse(
-            stated | {"verdict": verdict, "comment": comment, "approver": approver}
-        )
+        return ApprovalSpec.parse(fields)
     except ValidationError as error:
         raise ClientError(explain(error, "")) from None
-    head = {"apiVersion": names.API_VERSION, "kind": "Approval"}
-    body = head | {"metadata": {"generateName": f"{question.intent}-"}, "spec": spec.dump()}
+
+
+def manifest(metadata: Json, spec: Json) -> Json:
+    return {"apiVersion": names.API_VERSION, "kind": "Approval", "metadata": metadata, "spec": spec}
+
+
+async def vote(session: Session, question: Question, stated: Json) -> Cast:
+    pending, caller = question.decision, await session.caller()
+    spec = spec_of(stated | {"approver": {"username": caller.username, "groups": caller.groups}})
+    before, verdict = await session.intent(question.intent), spec.verdict
+    body = manifest({"generateName": f"{question.intent}-"}, spec.dump())
     created = await session.connection.call("POST", session.path("approvals"), body)
     name = created["metadata"]["name"]
 
@@ -66,7 +74,7 @@ async def vote(
                     if own := next((v for v in votes if v["approval"] == name), None):
                         missing = asked["quorum"] - len(asked.get("votes", ()))
                         return cast(own.get("why", ""), missing)
-                elif why := objection(caller, before, pending, approves=approves):
+                elif why := objection(caller, before, pending, approves=verdict == "Approve"):
                     return cast(why)
                 elif (fate := await _fate(session, before, intent, spec, name)) is not None:
                     return cast(fate)

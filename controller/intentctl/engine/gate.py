@@ -5,6 +5,7 @@ its task would do. A task takes its grants from the ask in the same commit that 
 """
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from math import inf
 
 from intentctl.api.status import Problem, Reason
@@ -61,9 +62,10 @@ def passes(turn: Turn, task: str, finding: Finding) -> bool:
 
 def just_voted(turn: Turn) -> bool:
     """Whether every counted vote is so new that the watch which brought it cannot be far behind,
-    so that the votes need not be read again before they are used."""
+    so that the votes need not be read again before they are used. A signed vote also rests on a
+    policy's list of keys, about which its age says nothing."""
     votes = (vote for ask in turn.asks.values() for vote in turn.tally(ask).counted)
-    return all(turn.now < vote.cast_at + _JUST_CAST for vote in votes)
+    return all(turn.now < vote.cast_at + _JUST_CAST and not vote.signed for vote in votes)
 
 
 def hold(turn: Turn, task: str, finding: Finding) -> None:
@@ -151,4 +153,5 @@ def review(turn: Turn) -> None:
 
 def _evidence(vote: Vote) -> dict[str, object]:
     comment = {"comment": vote.comment} if vote.comment else {}
-    return {"approval": vote.approval, "user": vote.user, "at": vote.cast_at} | comment
+    signed = {"signed": asdict(vote.signed)} if vote.signed else {}
+    return {"approval": vote.approval, "user": vote.user, "at": vote.cast_at} | comment | signed

@@ -15,6 +15,7 @@ from intentctl.api.status import Problem, ProblemError, Reason
 from intentctl.compiler import cel
 from intentctl.compiler.graph import Graph, unknown
 from intentctl.compiler.hashing import digest
+from intentctl.governance import sshsig
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,7 @@ def policy_rules(name: str, stored: Any) -> Rules:
     spec = None
     try:
         spec = IntentPolicySpec.parse(stored)
+        _check_keys(spec)
         return _compile(spec, f"{name}/")
     except ValidationError as error:
         fault = explain(error, "spec")
@@ -89,6 +91,16 @@ def policy_rules(name: str, stored: Any) -> Rules:
         fault = str(error)
     message = f"IntentPolicy {name} is broken, so it refuses everything: {fault}; have it mended"
     return Rules(scope=spec, broken=Problem(Reason.INVALID_POLICY, message))
+
+
+def _check_keys(spec: IntentPolicySpec) -> None:
+    for person in spec.approvers:
+        for number, line in enumerate(person.keys):
+            try:
+                sshsig.public_key(line)
+            except sshsig.SshError as error:
+                place = f"approver {person.username}: keys[{number}]"
+                raise ProblemError(Reason.INVALID_SPEC, f"{place}: {error}") from None
 
 
 def _compile(spec: IntentSpec | IntentPolicySpec, prefix: str) -> Rules:

@@ -9,6 +9,20 @@ from intentctl.governance.asks import Ask
 
 
 @dataclass(frozen=True, slots=True)
+class Signed:
+    """A signature that has been verified, and how it arrived."""
+
+    key: str
+    """The key's fingerprint."""
+    message: str
+    signature: str
+    deliverer: str
+    """Empty where the API server filled in none."""
+    manager: str
+    """The field manager: the delivering tool's own word for itself."""
+
+
+@dataclass(frozen=True, slots=True)
 class Vote:
     approval: str
     uid: str
@@ -19,6 +33,9 @@ class Vote:
     groups: tuple[str, ...]
     cast_at: float
     comment: str = ""
+    signed: Signed | None = None
+    fault: str = ""
+    """Why it cannot count for any decision."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +58,9 @@ def count(
     for vote in sorted(votes, key=lambda vote: (vote.cast_at, vote.approval), reverse=True):
         if vote.decision != decision.id:
             continue
-        if vote.cast_at < trusted_since:
+        if vote.fault:
+            why = vote.fault
+        elif vote.cast_at < trusted_since and not vote.signed:
             why = "cast while the admission policies were not known to be in force; vote again"
         elif not vote.user or vote.user.startswith(names.SERVICE_ACCOUNT_PREFIX):
             why = "only a person can vote"
@@ -62,6 +81,7 @@ def count(
             counted[vote.user] = vote
             continue
         ignored.append((vote, why))
+    ignored.sort(key=lambda entry: bool(entry[0].fault))  # junk does not push people out of view
     valid = tuple(counted.values())
     passed = rejection is None and len(valid) >= decision.quorum
     until = valid[decision.quorum - 1].cast_at + decision.valid_for if passed else -inf

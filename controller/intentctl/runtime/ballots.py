@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from pydantic import ValidationError
 
@@ -11,7 +12,10 @@ from intentctl.api.approval import ApprovalSpec
 from intentctl.api.base import Json, moment
 from intentctl.cluster.connection import METADATA, Connection
 from intentctl.cluster.sharing import Shared, together
+from intentctl.governance import signed
+from intentctl.governance.box import Box
 from intentctl.governance.votes import Vote
+from intentctl.runtime.policies import Policies
 
 Key = tuple[str, str]
 """An Intent's namespace and name."""
@@ -21,9 +25,11 @@ _WATCH_PROVEN_FOR = 1.0
 
 
 class Ballots:
-    def __init__(self, connection: Connection, changed: Callable[[Key], None]) -> None:
-        self._connection, self._changed = connection, changed
-        self._votes: dict[Key, dict[str, Vote]] = {}
+    def __init__(
+        self, connection: Connection, policies: Policies, changed: Callable[[Key], None]
+    ) -> None:
+        self._connection, self._policies, self._changed = connection, policies, changed
+        self._boxes: dict[Key, Box] = {}
         self._uid: Shared[Key, str | None] = Shared(self._read_uid)
         self._list: Shared[str, list[Json]] = Shared(
             lambda namespace: connection.items(names.path("approvals", namespace))
@@ -35,39 +41,37 @@ class Ballots:
         self._heard_at = time.monotonic()
 
     def of(self, key: Key) -> tuple[Vote, ...]:
-        return tuple(self._votes.get(key, {}).values())
+        if not (box := self._boxes.get(key)):
+            return ()
+        roster, labels = self._policies.roster, self._policies.labels.get(key[0])
+        return tuple(roster.identify(v, key[0], labels) for v in box.votes(roster.keys.keys()))
 
     def saw(self, approval: Json, *, deleted: bool = False) -> None:
         meta = approval["metadata"]
-        try:
-            spec = ApprovalSpec.parse(approval.get("spec"))
-        except ValidationError:
-            return  # it names no change that could be approved
-        key, approver = (meta["namespace"], spec.intent), spec.approver
-        vote = Vote(
-            meta["name"],
-            meta["uid"],
-            spec.decision,
-            spec.digest,
-            spec.verdict == "Approve",
-            approver.username if approver else "",
-            tuple(approver.groups) if approver else (),
-            moment(meta["creationTimestamp"]),
-            spec.comment or "",
-        )
-        gone = deleted or "deletionTimestamp" in meta
-        if gone and vote.approves:
-            self._forget(key, vote.uid)
+        key = meta["namespace"], approval.get("spec", {}).get("intent", "")
+        box = self._boxes.get(key) or Box()
+        if not (vote := box.get(meta["uid"])):  # so a signature is verified once
+            if not (vote := _vote(approval)):
+                return
+            self._boxes[key] = box
+            box.add(vote)
+            self._changed(key)
+        if not (deleted or "deletionTimestamp" in meta):
             return
-        if gone:  # a rejection stands, so it stays until the Intent has surely stored it
+        if not vote.approves and box.matters(vote, self._policies.roster.keys):
+            # A rejection stands, so it stays until the Intent has surely stored it.
             asyncio.get_running_loop().call_later(_REJECTION_LINGERS, self._forget, key, vote.uid)
-        if self._votes.setdefault(key, {}).setdefault(vote.uid, vote) is vote:
+        elif deleted:
+            self._forget(key, vote.uid)
+        elif not vote.fault:  # a finalizer holds it, so it will be seen again
+            box.remove(vote.uid)
+            box.add(replace(vote, signed=None, fault="withdrawn: it is being deleted"))
             self._changed(key)
 
     def _forget(self, key: Key, uid: str) -> None:
-        if self._votes.get(key, {}).pop(uid, None):
-            if not self._votes[key]:
-                del self._votes[key]
+        if (box := self._boxes.get(key)) and box.remove(uid):
+            if not box:
+                del self._boxes[key]
             self._changed(key)
 
     async def _read_uid(self, key: Key) -> str | None:
@@ -81,8 +85,37 @@ class Ballots:
         if time.monotonic() > self._heard_at + _WATCH_PROVEN_FOR:  # it may owe us a rejection
             for approval in await self._list(key[0]):
                 self.saw(approval)
-        votes = [vote for vote in self.of(key) if vote.approves and vote.digest in wanted]
-        present = await together(self._uid((key[0], vote.approval)) for vote in votes)
-        for vote, uid in zip(votes, present, strict=True):
-            if uid != vote.uid:
-                self._forget(key, vote.uid)
+        if (box := self._boxes.get(key)) and box.has_signed:
+            await self._policies.read()
+        read: set[str] = set()
+        while votes := [  # a copy may take the place of a signed vote that is gone
+            vote
+            for vote in self.of(key)
+            if vote.approves and vote.digest in wanted and not vote.fault and vote.uid not in read
+        ]:
+            present = await together(self._uid((key[0], vote.approval)) for vote in votes)
+            for vote, uid in zip(votes, present, strict=True):
+                read.add(vote.uid)
+                if uid != vote.uid:
+                    self._forget(key, vote.uid)
+
+
+def _vote(approval: Json) -> Vote | None:
+    meta = approval["metadata"]
+    try:
+        spec = ApprovalSpec.parse(approval.get("spec"))
+    except ValidationError:
+        return None  # it names no change that could be approved
+    approver = spec.approver
+    vote = Vote(
+        meta["name"],
+        meta["uid"],
+        spec.decision,
+        spec.digest,
+        spec.verdict == "Approve",
+        approver.username if approver else "",
+        tuple(approver.groups) if approver else (),
+        moment(meta["creationTimestamp"]),
+        spec.comment or "",
+    )
+    return signed.checked(vote, approval) if spec.signature else vote

@@ -37,7 +37,7 @@ class Hub:
         self.discovery = Discovery(connection)
         self.policies = Policies(connection, lambda: wake(None))
         self.admission = Admission(connection, namespace, lambda: wake(None))
-        self.ballots = Ballots(connection, wake)
+        self.ballots = Ballots(connection, self.policies, wake)
         self.watches = Watches(connection)
         self.workers = Workers()
         self.account: Shared[Key, Json | None] = Shared(self._read_account)

@@ -8,6 +8,7 @@ from intentctl.api.base import Json
 from intentctl.cluster.connection import METADATA, Connection
 from intentctl.cluster.sharing import Shared
 from intentctl.governance.rules import Rules, policy_rules
+from intentctl.governance.signed import Roster
 
 
 class Policies:
@@ -17,6 +18,7 @@ class Policies:
         self._list: Shared[None, None] = Shared(self._read_policies)
         self.read_namespace: Shared[str, None] = Shared(self._read_namespace)
         self.rules: dict[str, Rules] = {}
+        self.roster = Roster()
         self.labels: dict[str, Json] = {}
         """Of the namespaces that have been asked about and exist."""
         self.epoch = 0
@@ -43,7 +45,7 @@ class Policies:
                 else policy_rules(name, policy.get("spec"))
                 for name, policy in listed.items()
             }
-            self._versions = versions
+            self.roster, self._versions = Roster(self.rules.values()), versions
             self._advance()
 
     async def _read_namespace(self, name: str) -> None:

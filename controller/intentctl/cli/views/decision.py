@@ -34,7 +34,7 @@ def _question(screen: Screen, asked: PendingDecision) -> None:
     _field(screen, "Owners", owners(asked.owners.users, asked.owners.groups))
     _field(screen, "Approvals", f"{len(asked.votes)} of {asked.quorum}{voters}")
     for vote in asked.ignored_votes:
-        _field(screen, "Ignored", f"{vote.user}: {vote.why}")
+        _field(screen, "Ignored", f"{vote.user or vote.approval}: {vote.why}")
 
 
 def _field(screen: Screen, name: str, value: str) -> None:
@@ -123,3 +123,10 @@ def cast(screen: Screen, vote: Cast) -> None:
     else:
         more = f"; it needs {count(vote.missing, 'more approval')}" if vote.missing else ""
         screen.say((f"Approved {vote.decision}. ", "bold green"), f"Your vote counted{more}.")
+
+
+def signed(screen: Screen, question: Question, fingerprint: str) -> None:
+    screen.say(
+        (f"Signed your vote on {question.decision.id} ", "bold green"), f"with {fingerprint}."
+    )
+    screen.say("It counts once it is applied to the cluster, if an IntentPolicy lists that key.")
