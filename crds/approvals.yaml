@@ -92,6 +92,15 @@ spec:
                 enum:
                 - Approve
                 - Reject
+              option:
+                description: The choice, where the decision has options.
+                type: string
+                pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                maxLength: 63
+              answers:
+                description: The values by id, where the decision asks for answers.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               comment:
                 description: Kept in the ledger; a rejection's comment is also shown in the Intent's status.
                 type: string

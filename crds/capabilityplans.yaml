@@ -105,8 +105,8 @@ spec:
                   status:
                     description: 'Ready: all is judged and allowed. WaitingForApproval: some actions are
                       reserved. Blocked: a rule or a missing right forbids it. StaleWorldState: a target
-                      changed after it was read. InsufficientEvidence: some actions can only be judged
-                      later. Unsupported: it does not compile.'
+                      changed after it was read. InsufficientEvidence: evidence is lacking, or some actions
+                      can only be judged later. Unsupported: it does not compile.'
                     type: string
                     enum:
                     - Ready
@@ -193,6 +193,36 @@ spec:
                         type: integer
                   decisions:
                     description: The decisions that reserve a known action.
+                    type: array
+                    items:
+                      type: string
+                  constraints:
+                    description: The constraints that apply to the known actions.
+                    type: array
+                    items:
+                      description: A line of the constraint ledger.
+                      type: object
+                      required:
+                      - id
+                      - source
+                      - strength
+                      - kept
+                      properties:
+                        id:
+                          description: The constraint; a policy's is `<policy>/<id>`.
+                          type: string
+                        source:
+                          description: Where it came from. A claim that only service accounts have made
+                            says so.
+                          type: string
+                        strength:
+                          description: Hard or Soft.
+                          type: string
+                        kept:
+                          description: Whether every known action keeps it.
+                          type: boolean
+                  assumptions:
+                    description: What the plan takes to be true without checking.
                     type: array
                     items:
                       type: string

@@ -142,6 +142,9 @@ spec:
                   required:
                   - id
                   - rule
+                  x-kubernetes-validations:
+                  - message: only a Soft rule has a weight
+                    rule: '!has(self.weight) || self.strength == ''Soft'''
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     id:
@@ -155,18 +158,27 @@ spec:
                       maxLength: 4096
                     rule:
                       description: CEL over `action` and `intent`. An action for which it is false, or
-                        errs, is refused.
+                        errs, breaks it.
                       type: string
                       minLength: 1
                       maxLength: 4096
                     strength:
-                      description: 'Hard: an action that breaks the rule never runs.'
+                      description: 'Hard: an action that breaks the rule never runs. Soft: it only counts
+                        against one of a goal''s alternatives, and is shown to approvers.'
                       type: string
                       enum:
                       - Hard
+                      - Soft
                       default: Hard
+                    weight:
+                      description: How much breaking a Soft rule counts. Default 1.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000
                     source:
-                      description: Where the rule came from. Shown when an action is refused.
+                      description: Where the rule came from. Left out, it is OrganizationPolicy in a policy,
+                        Inferred if a service account is among the authors, and otherwise UserExplicit.
+                        An Inferred rule can only become UserConfirmed, and only by a person's edit.
                       type: string
                       enum:
                       - UserExplicit
@@ -176,7 +188,6 @@ spec:
                       - SystemSafety
                       - Inferred
                       - Environment
-                      default: UserExplicit
               reservedDecisions:
                 description: Which actions wait for people.
                 type: array
@@ -241,6 +252,51 @@ spec:
                       description: Whether the Intent's authors may approve.
                       type: boolean
                       default: false
+                    consequences:
+                      description: What follows from approving, in words. Shown to the approver.
+                      type: string
+                      maxLength: 4096
+                    evidence:
+                      description: What the approver must be shown.
+                      type: array
+                      maxItems: 10
+                      items:
+                        description: Something that the approver must be shown. The decision is not asked
+                          without it.
+                        type: object
+                        required:
+                        - id
+                        - value
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          id:
+                            description: Names the evidence.
+                            type: string
+                            pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                            maxLength: 63
+                          description:
+                            description: What it shows.
+                            type: string
+                            maxLength: 4096
+                          value:
+                            description: CEL over `goals` and `answers`. The digest covers its value,
+                              which may not be empty.
+                            type: string
+                            minLength: 1
+                            maxLength: 4096
+                    timeout:
+                      description: How long the owners have, from when they are first asked. No limit
+                        by default.
+                      type: string
+                      pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                      maxLength: 32
+                    onTimeout:
+                      description: Reject, the default, fails the run. Hold blocks it until a retry. Neither
+                        approves.
+                      type: string
+                      enum:
+                      - Reject
+                      - Hold
                     match:
                       description: CEL over `action` and `intent`. Every action for which it is true is
                         reserved.
@@ -285,3 +341,40 @@ spec:
                         type: string
                         pattern: ^(ssh|ecdsa|sk)-[-@.a-z0-9]+ AAAA[A-Za-z0-9+/]+=*( .*)?\n?$
                         maxLength: 2048
+              effects:
+                description: Which kinds of change are permitted.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  allowed:
+                    description: If given, any other effect is refused.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: string
+                      pattern: ^[-a-z0-9*]+:(create|update|delete|write|\*)$
+                      maxLength: 128
+                  denied:
+                    description: These are refused, even if allowed.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: string
+                      pattern: ^[-a-z0-9*]+:(create|update|delete|write|\*)$
+                      maxLength: 128
+              risk:
+                description: How much may be at stake.
+                type: object
+                required:
+                - ceiling
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  ceiling:
+                    description: 'An action above this is refused. None: reads only. Low: creates. Medium:
+                      changes and deletions that can be undone. High: everything.'
+                    type: string
+                    enum:
+                    - None
+                    - Low
+                    - Medium
+                    - High

@@ -153,6 +153,56 @@ spec:
                     keep:
                       description: Never undo this goal; an undo passes over it. Default false.
                       type: boolean
+                    when:
+                      description: CEL over `goals`, `decisions` and `answers`. If it is false, the goal
+                        is skipped.
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                    priority:
+                      description: A goal does not start while one of higher priority is working. Default
+                        0.
+                      type: integer
+                      minimum: -1000
+                      maximum: 1000
+                    alternatives:
+                      description: Of the ways that rules and rights permit, the one that breaks the least
+                        weight of Soft constraints is taken. A tie goes to the earlier.
+                      type: array
+                      maxItems: 8
+                      items:
+                        description: Another way to reach a goal.
+                        type: object
+                        required:
+                        - outcome
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          outcome:
+                            description: As in a goal.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                          inputs:
+                            description: As in a goal.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          success:
+                            description: Replaces the goal's success conditions.
+                            type: array
+                            maxItems: 32
+                            items:
+                              type: string
+                              minLength: 1
+                              maxLength: 4096
+                    serves:
+                      description: Makes this goal a means to these ends. They wait for it, and it is
+                        skipped with them.
+                      type: array
+                      maxItems: 100
+                      items:
+                        type: string
+                        pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                        maxLength: 63
               nonGoals:
                 description: What must not happen.
                 type: array
@@ -190,6 +240,9 @@ spec:
                   required:
                   - id
                   - rule
+                  x-kubernetes-validations:
+                  - message: only a Soft rule has a weight
+                    rule: '!has(self.weight) || self.strength == ''Soft'''
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     id:
@@ -203,18 +256,27 @@ spec:
                       maxLength: 4096
                     rule:
                       description: CEL over `action` and `intent`. An action for which it is false, or
-                        errs, is refused.
+                        errs, breaks it.
                       type: string
                       minLength: 1
                       maxLength: 4096
                     strength:
-                      description: 'Hard: an action that breaks the rule never runs.'
+                      description: 'Hard: an action that breaks the rule never runs. Soft: it only counts
+                        against one of a goal''s alternatives, and is shown to approvers.'
                       type: string
                       enum:
                       - Hard
+                      - Soft
                       default: Hard
+                    weight:
+                      description: How much breaking a Soft rule counts. Default 1.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000
                     source:
-                      description: Where the rule came from. Shown when an action is refused.
+                      description: Where the rule came from. Left out, it is OrganizationPolicy in a policy,
+                        Inferred if a service account is among the authors, and otherwise UserExplicit.
+                        An Inferred rule can only become UserConfirmed, and only by a person's edit.
                       type: string
                       enum:
                       - UserExplicit
@@ -224,7 +286,6 @@ spec:
                       - SystemSafety
                       - Inferred
                       - Environment
-                      default: UserExplicit
               reservedDecisions:
                 description: Which actions wait for people.
                 type: array
@@ -237,8 +298,8 @@ spec:
                   - question
                   - owners
                   x-kubernetes-validations:
-                  - message: 'say what is reserved: goals, match or both'
-                    rule: has(self.goals) || has(self.match)
+                  - message: say what is reserved (goals or match), or what is asked (options or answers)
+                    rule: has(self.goals) || has(self.match) || has(self.options) || has(self.answers)
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     id:
@@ -291,6 +352,51 @@ spec:
                       description: Whether the Intent's authors may approve.
                       type: boolean
                       default: false
+                    consequences:
+                      description: What follows from approving, in words. Shown to the approver.
+                      type: string
+                      maxLength: 4096
+                    evidence:
+                      description: What the approver must be shown.
+                      type: array
+                      maxItems: 10
+                      items:
+                        description: Something that the approver must be shown. The decision is not asked
+                          without it.
+                        type: object
+                        required:
+                        - id
+                        - value
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          id:
+                            description: Names the evidence.
+                            type: string
+                            pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                            maxLength: 63
+                          description:
+                            description: What it shows.
+                            type: string
+                            maxLength: 4096
+                          value:
+                            description: CEL over `goals` and `answers`. The digest covers its value,
+                              which may not be empty.
+                            type: string
+                            minLength: 1
+                            maxLength: 4096
+                    timeout:
+                      description: How long the owners have, from when they are first asked. No limit
+                        by default.
+                      type: string
+                      pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                      maxLength: 32
+                    onTimeout:
+                      description: Reject, the default, fails the run. Hold blocks it until a retry. Neither
+                        approves.
+                      type: string
+                      enum:
+                      - Reject
+                      - Hold
                     goals:
                       description: Every action of these goals is reserved.
                       type: array
@@ -306,6 +412,285 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 4096
+                    options:
+                      description: Each approval names one, and a quorum must agree. Goals read `decisions.<id>.option`.
+                      type: array
+                      minItems: 2
+                      maxItems: 20
+                      items:
+                        description: One of the things that an approver may choose.
+                        type: object
+                        required:
+                        - id
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          id:
+                            description: The value for an Approval's spec.option.
+                            type: string
+                            pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                            maxLength: 63
+                          description:
+                            description: What choosing it means.
+                            type: string
+                            maxLength: 4096
+                    answers:
+                      description: Values that each approval supplies. Goals read `decisions.<id>.answers.<id>`.
+                      type: array
+                      minItems: 1
+                      maxItems: 20
+                      items:
+                        description: A value that a person supplies.
+                        type: object
+                        required:
+                        - id
+                        - question
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          id:
+                            description: Names the answer in expressions.
+                            type: string
+                            pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                            maxLength: 63
+                          question:
+                            description: What the person is asked.
+                            type: string
+                            maxLength: 4096
+                          type:
+                            description: The answer's type. Default string.
+                            type: string
+                            enum:
+                            - string
+                            - integer
+                            - number
+                            - boolean
+                          choices:
+                            description: If given, the answer must be one of these.
+                            type: array
+                            minItems: 1
+                            maxItems: 50
+                            items:
+                              type: string
+                              maxLength: 256
+              invariants:
+                description: What must stay true of the cluster while the goals are reached.
+                type: array
+                maxItems: 20
+                items:
+                  description: Something that must stay true of the cluster. While it is not, no step
+                    starts.
+                  type: object
+                  required:
+                  - id
+                  - objects
+                  - rule
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the invariant in messages.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    description:
+                      description: The invariant in words.
+                      type: string
+                      maxLength: 4096
+                    objects:
+                      description: The objects to read. All must exist.
+                      type: array
+                      minItems: 1
+                      maxItems: 50
+                      items:
+                        description: An object, named as in a manifest.
+                        type: object
+                        required:
+                        - apiVersion
+                        - kind
+                        - metadata
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          apiVersion:
+                            description: Its apiVersion.
+                            type: string
+                            minLength: 1
+                            maxLength: 320
+                          kind:
+                            description: Its kind.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                          metadata:
+                            description: Its name and namespace.
+                            type: object
+                            required:
+                            - name
+                            x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              name:
+                                description: Its name.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              namespace:
+                                description: Defaults to the Intent's.
+                                type: string
+                                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                maxLength: 253
+                    rule:
+                      description: CEL over `objects`.
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+              effects:
+                description: Which kinds of change are permitted.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  allowed:
+                    description: If given, any other effect is refused.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: string
+                      pattern: ^[-a-z0-9*]+:(create|update|delete|write|\*)$
+                      maxLength: 128
+                  denied:
+                    description: These are refused, even if allowed.
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: string
+                      pattern: ^[-a-z0-9*]+:(create|update|delete|write|\*)$
+                      maxLength: 128
+              risk:
+                description: How much may be at stake.
+                type: object
+                required:
+                - ceiling
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  ceiling:
+                    description: 'An action above this is refused. None: reads only. Low: creates. Medium:
+                      changes and deletions that can be undone. High: everything.'
+                    type: string
+                    enum:
+                    - None
+                    - Low
+                    - Medium
+                    - High
+              affectedSubjects:
+                description: Whom the change affects.
+                type: array
+                maxItems: 50
+                items:
+                  description: Someone whom the change affects. Approvers are told.
+                  type: object
+                  required:
+                  - id
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: A person, team or population.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    description:
+                      description: How they are affected.
+                      type: string
+                      maxLength: 4096
+                    goals:
+                      description: 'The goals that affect them. Default: all.'
+                      type: array
+                      minItems: 1
+                      maxItems: 2000
+                      items:
+                        type: string
+                        pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                        maxLength: 63
+              openQuestions:
+                description: What is not known yet. Each holds back only the goals that depend on it.
+                type: array
+                maxItems: 50
+                items:
+                  description: Something that the author does not know yet. Goals read the answer as `answers.<id>`.
+                  type: object
+                  required:
+                  - id
+                  - question
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the answer in expressions.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    question:
+                      description: What the person is asked.
+                      type: string
+                      maxLength: 4096
+                    type:
+                      description: The answer's type. Default string.
+                      type: string
+                      enum:
+                      - string
+                      - integer
+                      - number
+                      - boolean
+                    choices:
+                      description: If given, the answer must be one of these.
+                      type: array
+                      minItems: 1
+                      maxItems: 50
+                      items:
+                        type: string
+                        maxLength: 256
+                    blocks:
+                      description: Goals that wait for the answer, besides those that read it.
+                      type: array
+                      maxItems: 2000
+                      items:
+                        type: string
+                        pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                        maxLength: 63
+                    assume:
+                      description: Stands for the answer until there is one. Nothing irreversible may
+                        rest on it.
+                      type: string
+                      maxLength: 4096
+              answers:
+                description: The answers to open questions, by id. `intentctl answer` sets them.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              assumptions:
+                description: What is taken to be true without being checked.
+                type: array
+                maxItems: 50
+                items:
+                  description: Something taken to be true without being checked. Approvers are shown it.
+                  type: object
+                  required:
+                  - id
+                  - statement
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    id:
+                      description: Names the assumption.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    statement:
+                      description: What is assumed.
+                      type: string
+                      maxLength: 4096
+                    reason:
+                      description: Why.
+                      type: string
+                      maxLength: 4096
+              supersedes:
+                description: An Intent in this namespace that stops for good, and whose fields this one
+                  may take. The author needs the right to update it.
+                type: string
+                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                maxLength: 253
               termination:
                 description: How a run ends when it does not succeed.
                 type: object
@@ -357,6 +742,7 @@ spec:
                 type: string
                 enum:
                 - Pending
+                - NeedsClarification
                 - Running
                 - AwaitingApproval
                 - Paused
@@ -473,6 +859,99 @@ spec:
                       type: array
                       items:
                         type: string
+                    consequences:
+                      description: What follows from approving, in the words of the decision's author.
+                      type: string
+                    evidence:
+                      description: What the approver must be shown.
+                      type: array
+                      items:
+                        description: Evidence that a decision requires.
+                        type: object
+                        required:
+                        - id
+                        - source
+                        - value
+                        properties:
+                          id:
+                            description: Names the evidence.
+                            type: string
+                          description:
+                            description: What it shows.
+                            type: string
+                          source:
+                            description: The expression that gave it.
+                            type: string
+                          value:
+                            description: Its value, as JSON.
+                            type: string
+                    options:
+                      description: An approval must name one of these.
+                      type: array
+                      items:
+                        description: One of the things that an approver may choose.
+                        type: object
+                        required:
+                        - id
+                        properties:
+                          id:
+                            description: The value for an Approval's spec.option.
+                            type: string
+                            pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                            maxLength: 63
+                          description:
+                            description: What choosing it means.
+                            type: string
+                            maxLength: 4096
+                    answers:
+                      description: An approval must supply these.
+                      type: array
+                      items:
+                        description: A value that a person supplies.
+                        type: object
+                        required:
+                        - id
+                        - question
+                        properties:
+                          id:
+                            description: Names the answer in expressions.
+                            type: string
+                            pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                            maxLength: 63
+                          question:
+                            description: What the person is asked.
+                            type: string
+                            maxLength: 4096
+                          type:
+                            description: The answer's type. Default string.
+                            type: string
+                            enum:
+                            - string
+                            - integer
+                            - number
+                            - boolean
+                          choices:
+                            description: If given, the answer must be one of these.
+                            type: array
+                            minItems: 1
+                            maxItems: 50
+                            items:
+                              type: string
+                              maxLength: 256
+                    affects:
+                      description: Whom the Intent says that these actions affect.
+                      type: array
+                      items:
+                        type: string
+                    cautions:
+                      description: The Intent's assumptions, and the Soft constraints that these actions
+                        break.
+                      type: array
+                      items:
+                        type: string
+                    timesOutAt:
+                      description: When votes are no longer taken.
+                      type: string
                     votes:
                       description: The approvals so far.
                       type: array
@@ -492,6 +971,12 @@ spec:
                             type: string
                           expiresAt:
                             description: When it stops counting.
+                            type: string
+                          choice:
+                            description: The option and answers that it gives, as JSON.
+                            type: string
+                          comment:
+                            description: The voter's comment.
                             type: string
                     ignoredVotes:
                       description: The latest votes that do not count, and why.
@@ -513,6 +998,74 @@ spec:
                           why:
                             description: Why it does not count.
                             type: string
+              openQuestions:
+                description: The questions that have no answer yet.
+                type: array
+                items:
+                  description: A value that a person supplies.
+                  type: object
+                  required:
+                  - id
+                  - question
+                  properties:
+                    id:
+                      description: Names the answer in expressions.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
+                    question:
+                      description: What the person is asked.
+                      type: string
+                      maxLength: 4096
+                    type:
+                      description: The answer's type. Default string.
+                      type: string
+                      enum:
+                      - string
+                      - integer
+                      - number
+                      - boolean
+                    choices:
+                      description: If given, the answer must be one of these.
+                      type: array
+                      minItems: 1
+                      maxItems: 50
+                      items:
+                        type: string
+                        maxLength: 256
+              overlaps:
+                description: The first objects that this Intent shares with others.
+                type: array
+                items:
+                  description: An object that another Intent has fields in too.
+                  type: object
+                  required:
+                  - intent
+                  - object
+                  - relation
+                  - fields
+                  properties:
+                    intent:
+                      description: The other Intent, as namespace/name.
+                      type: string
+                    object:
+                      description: The object.
+                      type: string
+                    relation:
+                      description: 'Compatible: the same values. Partitioned: different fields. Blocked:
+                        different values, and this Intent yields. NeedsArbitration: different values,
+                        and a person must rule.'
+                      type: string
+                      enum:
+                      - Compatible
+                      - Partitioned
+                      - Blocked
+                      - NeedsArbitration
+                    fields:
+                      description: The first of the fields that both want.
+                      type: array
+                      items:
+                        type: string
               dropped:
                 description: Objects that were applied, have left the spec, and still exist.
                 type: array

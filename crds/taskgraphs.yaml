@@ -81,6 +81,16 @@ spec:
                       type: array
                       items:
                         type: string
+                    affects:
+                      description: The subjects that it affects.
+                      type: array
+                      items:
+                        type: string
+                    serves:
+                      description: The ends that it is a means to.
+                      type: array
+                      items:
+                        type: string
                     definition:
                       description: A hash of all that the goal says. The inputs themselves stay in the
                         Intent.
@@ -97,7 +107,7 @@ spec:
                 - uncovered
                 properties:
                   goals:
-                    description: The tasks that support each goal.
+                    description: 'The tasks that support each goal: its own, and its means.'
                     type: array
                     items:
                       description: One part of the Intent, and what takes care of it.
@@ -155,6 +165,25 @@ spec:
                             type: string
                   decisions:
                     description: The tasks that each reserved decision can hold back.
+                    type: array
+                    items:
+                      description: One part of the Intent, and what takes care of it.
+                      type: object
+                      required:
+                      - id
+                      - by
+                      properties:
+                        id:
+                          description: The goal, rule or success condition.
+                          type: string
+                        by:
+                          description: The tasks or checks that take care of it. `*` is every task that
+                            has actions.
+                          type: array
+                          items:
+                            type: string
+                  invariants:
+                    description: The tasks before which each invariant is checked.
                     type: array
                     items:
                       description: One part of the Intent, and what takes care of it.

@@ -75,7 +75,8 @@ def test_neither_the_creator_nor_a_later_editor_can_approve(team):
         assert "author" in run.ignores(run.vote(by=person))
     assert data(team, "web") is None
     allowed = [decision("go", "live", allowSelfApproval=True)]
-    submit(team, goal, by=team.approver, reservedDecisions=allowed).approve_until("Succeeded")
+    own = submit(team, goal, name="own", by=team.approver, reservedDecisions=allowed)
+    own.approve_until("Succeeded")
 
 
 def test_a_service_account_cannot_vote(team):

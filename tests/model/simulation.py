@@ -10,8 +10,10 @@ from itertools import count
 import orjson
 
 from intentctl.compiler.actions import Action, Preview, Target
+from intentctl.compiler.graph import DECIDED
 from intentctl.engine import codec, messages
 from intentctl.engine.machine import advance, halted
+from intentctl.engine.questions import question
 from intentctl.engine.state import State
 from intentctl.engine.turn import Machine, authors
 from intentctl.engine.wish import Wish, compile_contract
@@ -47,6 +49,7 @@ class Simulation:
         self.machine, self.jobs, self.events = Machine(), [], []
         self.stored, self.committed, self.barrier = {}, State(), 0
         self.history, self.uncommitted = [], []
+        self.gates = {}  # by run, the decision as it was written when it was asked
         self.wish = Wish("it", "shop", "uid", 0, None, authors=("author",))
         self.edit(spec)
 
@@ -80,6 +83,8 @@ class Simulation:
         for command in commands:
             if isinstance(command, ledger.Entry):
                 self.uncommitted.append(command)
+                if command.event == "DecisionOpened":
+                    self.gates[command.run] = self.spec.get("reservedDecisions", [None])[0]
             elif not isinstance(command, messages.Watch):
                 self.jobs.append((command, self.wish, self.machine))
 
@@ -153,7 +158,10 @@ class Simulation:
         return Preview(tuple(filter(None, actions)), targets, seen, inputs=task.inputs.hash)
 
     def _inspect(self, name, ready, wish, machine):
-        preview = self._preview(machine.state, machine.memory.work.tasks[name])
+        task = machine.memory.work.tasks[name]
+        if task.outcome == DECIDED:
+            return question(wish.contract, machine.state, task, self.epoch, ready=ready)
+        preview = self._preview(machine.state, task)
         rules = wish.contract.rules, policy_rules("policy", self.policy)
         court = Court("it", "shop", "deployer", authors(wish, machine.state.run), rules, {})
         verdicts = [judge(court, action) for action in preview.actions]

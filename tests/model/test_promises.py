@@ -80,6 +80,7 @@ class Promises(RuleBasedStateMachine):
         self.shown = {}  # digest -> (decision, run, {(name, before, after)})
         self.cast = []  # every vote, withdrawn or not
         self.written = []
+        self.gates = self.sim.gates
         self.sim.settle()
 
     def required(self, write):
@@ -102,6 +103,8 @@ class Promises(RuleBasedStateMachine):
             assert any(w.before == write.after for w in mine) or self.crashed, "an undo of nothing"
             return
         assert sim.wish.desired != "Paused"
+        if sim.committed.run.follows_spec:
+            self.check_amendment()
         for decision, quorum in self.required(write).items():
             seen["reserved write"] += 1
             assert any(
@@ -117,6 +120,21 @@ class Promises(RuleBasedStateMachine):
             stored = (u for s in sim.committed.steps.values() if s.run == write.run for u in s.undo)
             assert any(undo.target.name == write.name for undo in stored), "no undo was stored"
         self.written.append(write)
+
+    def check_amendment(self):
+        """Nothing runs while the spec asks less than a question that was put and not approved."""
+        owed = None
+        for entry in self.sim.history + self.sim.uncommitted:
+            if (entry.event, entry.cause) == ("DecisionOpened", "own"):
+                owed = self.gates[entry.run]
+            elif entry.event == "RunSucceeded" or (
+                entry.event == "Approved" and entry.cause in ("own", "own.amendment")
+            ):
+                seen["amendment"] += entry.cause == "own.amendment"
+                owed = None
+        (now,) = self.sim.spec["reservedDecisions"]
+        if owed:
+            assert now["quorum"] >= owed["quorum"] and set(now["goals"]) >= set(owed["goals"])
 
     def approvers(self, digest):
         sim = self.sim
@@ -145,7 +163,7 @@ class Promises(RuleBasedStateMachine):
         self.sim.commit()
         for ask in self.sim.committed.asks.values():
             changes = set()
-            for shown in ask.actions:
+            for shown in (s for s in ask.actions if s.verb != "get"):
                 (change,) = shown.changes
                 whole = not change.path
                 sides = (value(side) if whole else side for side in (change.before, change.after))
@@ -248,7 +266,7 @@ class Promises(RuleBasedStateMachine):
         sim.wish = type(sim.wish)("it", "shop", "uid", 0, None, retry="last")
         sim.edit(sim.spec | {"goals": goals})
         everything = Changed(frozenset(target(name).key for name in NAMES))
-        for _ in range(12):
+        for _ in range(15):
             sim.now += 20
             sim.turn(everything)
             sim.settle()
@@ -274,5 +292,14 @@ def test_the_promises_hold_after_every_move():
         batch += 1
         run_state_machine_as_test(seed(batch)(lambda: Promises()), settings=chosen)
     print(dict(seen))
-    reached = ["reserved write", "undo", "Succeeded", "Failed", "Revoked", "Blocked", "Paused"]
+    reached = [
+        "reserved write",
+        "undo",
+        "amendment",
+        "Succeeded",
+        "Failed",
+        "Revoked",
+        "Blocked",
+        "Paused",
+    ]
     assert all(seen[what] for what in reached), seen

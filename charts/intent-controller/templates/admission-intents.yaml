@@ -28,6 +28,27 @@ spec:
         authors as they are') + '. Put this line under metadata.annotations: intentctl.dev/authors: '
         + strings.quote(variables.wanted)
     - expression: >-
+        oldObject == null || !variables.revised
+        || oldObject.spec.?constraints.orValue([]).all(old, old.?source.orValue('') != 'Inferred'
+          || object.spec.?constraints.orValue([]).all(new, new.id != old.id && new.rule != old.rule
+            || new.?source.orValue('') == 'Inferred'
+            || new.?source.orValue('') == 'UserConfirmed'
+              && !request.userInfo.username.startsWith('system:serviceaccount:')))
+      reason: Forbidden
+      message: an Inferred constraint can only become UserConfirmed, and only by a person's edit
+    - expression: >-
+        !variables.authoring || !has(object.spec.supersedes)
+        || authorizer.group('intentctl.dev').resource('intents').namespace(request.namespace)
+        .name(object.spec.supersedes).check('update').allowed()
+      reason: Forbidden
+      message: to supersede an Intent, the author needs the RBAC verb update on it
+    - expression: >-
+        !variables.revised || !dyn(object.spec).goals.exists(whole, has(whole.alternatives)
+        && whole.alternatives.exists(goal,
+        {{- include "intentctl.mayHoldSecret" . | nindent 8 }}))
+      message: >-
+        an alternative holds the values of a Secret, or a list that is too long or too deep to check
+    - expression: >-
         !variables.revised || !dyn(object.spec).goals.exists(goal,
         {{- include "intentctl.mayHoldSecret" . | nindent 8 }})
       message: an Intent may not hold a Secret's values

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from intentctl.api.base import Digest, Model, Name, Resource, Text
+from intentctl.api.base import Digest, Id, Json, Model, Name, Resource, Text
 
 MAX_SIGNATURE = 4096
 
@@ -40,6 +40,10 @@ class ApprovalSpec(Model):
     """The `digest` from the Intent's status.pendingDecisions."""
     verdict: Literal["Approve", "Reject"]
     """One owner's Reject fails the run."""
+    option: Id | None = None
+    """The choice, where the decision has options."""
+    answers: Json | None = None
+    """The values by id, where the decision asks for answers."""
     comment: Text | None = None
     """Kept in the ledger; a rejection's comment is also shown in the Intent's status."""
     approver: Approver | None = None

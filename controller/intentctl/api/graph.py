@@ -14,6 +14,10 @@ class TaskNode(Model):
     """What must become true."""
     depends_on: list[str] = Field(default_factory=list)
     """Tasks that must succeed first."""
+    affects: list[str] | None = None
+    """The subjects that it affects."""
+    serves: list[str] | None = None
+    """The ends that it is a means to."""
     definition: str
     """A hash of all that the goal says. The inputs themselves stay in the Intent."""
 
@@ -31,13 +35,15 @@ class Coverage(Model):
     """Shows that nothing in the Intent was lost on the way to its tasks."""
 
     goals: list[Covered]
-    """The tasks that support each goal."""
+    """The tasks that support each goal: its own, and its means."""
     non_goals: list[Covered]
     """The tasks whose actions are judged against each non-goal."""
     constraints: list[Covered]
     """The tasks whose actions are judged against each constraint."""
     decisions: list[Covered]
     """The tasks that each reserved decision can hold back."""
+    invariants: list[Covered] = Field(default_factory=list)
+    """The tasks before which each invariant is checked."""
     success: list[Covered]
     """The task whose read-back verifies each success condition."""
     uncovered: list[str]

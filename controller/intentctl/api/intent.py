@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from intentctl.api.answers import Prompt
 from intentctl.api.base import Cel, Duration, Id, Json, Model, Name, Resource, Text
-from intentctl.api.rules import Constraint, IntentDecision, NonGoal
+from intentctl.api.rules import Constraint, Effects, IntentDecision, NonGoal, Risk
 from intentctl.api.status import IntentStatus
 
 MAX_GOALS = 2000
@@ -23,6 +24,17 @@ class Authorization(Model):
 
     service_account_name: Name
     """A service account in the Intent's namespace. Authors need the RBAC verb `use` on it."""
+
+
+class Alternative(Model):
+    """Another way to reach a goal."""
+
+    outcome: str = Field(min_length=1, max_length=253)
+    """As in a goal."""
+    inputs: Json = Field(default_factory=dict)
+    """As in a goal."""
+    success: list[Cel] | None = Field(default=None, max_length=32)
+    """Replaces the goal's success conditions."""
 
 
 class Goal(Model):
@@ -52,6 +64,79 @@ class Goal(Model):
     """Treat the goal's writes as impossible to undo: an undo stops here. Default false."""
     keep: bool | None = None
     """Never undo this goal; an undo passes over it. Default false."""
+    when: Cel | None = None
+    """CEL over `goals`, `decisions` and `answers`. If it is false, the goal is skipped."""
+    priority: int | None = Field(default=None, ge=-1000, le=1000)
+    """A goal does not start while one of higher priority is working. Default 0."""
+    alternatives: list[Alternative] | None = Field(default=None, max_length=8)
+    """Of the ways that rules and rights permit, the one that breaks the least weight of Soft
+    constraints is taken. A tie goes to the earlier."""
+    serves: list[Id] | None = Field(default=None, max_length=100)
+    """Makes this goal a means to these ends. They wait for it, and it is skipped with them."""
+
+
+class ObjectMetadata(Model):
+    """Which object of a kind."""
+
+    name: str = Field(min_length=1, max_length=512)
+    """Its name."""
+    namespace: Name | None = None
+    """Defaults to the Intent's."""
+
+
+class ObjectName(Model):
+    """An object, named as in a manifest."""
+
+    api_version: str = Field(min_length=1, max_length=320)
+    """Its apiVersion."""
+    kind: str = Field(min_length=1, max_length=253)
+    """Its kind."""
+    metadata: ObjectMetadata
+    """Its name and namespace."""
+
+
+class Invariant(Model):
+    """Something that must stay true of the cluster. While it is not, no step starts."""
+
+    id: Id
+    """Names the invariant in messages."""
+    description: Text | None = None
+    """The invariant in words."""
+    objects: list[ObjectName] = Field(min_length=1, max_length=50)
+    """The objects to read. All must exist."""
+    rule: Cel
+    """CEL over `objects`."""
+
+
+class OpenQuestion(Prompt):
+    """Something that the author does not know yet. Goals read the answer as `answers.<id>`."""
+
+    blocks: list[Id] | None = Field(default=None, max_length=MAX_GOALS)
+    """Goals that wait for the answer, besides those that read it."""
+    assume: Text | None = None
+    """Stands for the answer until there is one. Nothing irreversible may rest on it."""
+
+
+class Assumption(Model):
+    """Something taken to be true without being checked. Approvers are shown it."""
+
+    id: Id
+    """Names the assumption."""
+    statement: Text
+    """What is assumed."""
+    reason: Text | None = None
+    """Why."""
+
+
+class Subject(Model):
+    """Someone whom the change affects. Approvers are told."""
+
+    id: str = Field(min_length=1, max_length=253)
+    """A person, team or population."""
+    description: Text | None = None
+    """How they are affected."""
+    goals: list[Id] | None = Field(default=None, min_length=1, max_length=MAX_GOALS)
+    """The goals that affect them. Default: all."""
 
 
 class Termination(Model):
@@ -78,6 +163,23 @@ class IntentSpec(Model):
     """What must hold for every action."""
     reserved_decisions: list[IntentDecision] = Field(default_factory=list, max_length=100)
     """Which actions wait for people."""
+    invariants: list[Invariant] = Field(default_factory=list, max_length=20)
+    """What must stay true of the cluster while the goals are reached."""
+    effects: Effects | None = None
+    """Which kinds of change are permitted."""
+    risk: Risk | None = None
+    """How much may be at stake."""
+    affected_subjects: list[Subject] = Field(default_factory=list, max_length=50)
+    """Whom the change affects."""
+    open_questions: list[OpenQuestion] = Field(default_factory=list, max_length=50)
+    """What is not known yet. Each holds back only the goals that depend on it."""
+    answers: Json | None = None
+    """The answers to open questions, by id. `intentctl answer` sets them."""
+    assumptions: list[Assumption] = Field(default_factory=list, max_length=50)
+    """What is taken to be true without being checked."""
+    supersedes: Name | None = None
+    """An Intent in this namespace that stops for good, and whose fields this one may take.
+    The author needs the right to update it."""
     termination: Termination = Field(default_factory=Termination)
     """How a run ends when it does not succeed."""
     lifecycle: Literal["Continuous", "Once"] = "Continuous"

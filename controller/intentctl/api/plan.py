@@ -59,13 +59,27 @@ class Verification(Model):
     """How many tasks wait for their objects to be ready."""
 
 
+class Provenance(Model):
+    """A line of the constraint ledger."""
+
+    id: str
+    """The constraint; a policy's is `<policy>/<id>`."""
+    source: str
+    """Where it came from. A claim that only service accounts have made says so."""
+    strength: str
+    """Hard or Soft."""
+    kept: bool
+    """Whether every known action keeps it."""
+
+
 class Certificate(Model):
     """What was known before the run's first effect."""
 
     status: CertificateStatus
     """Ready: all is judged and allowed. WaitingForApproval: some actions are reserved. Blocked:
     a rule or a missing right forbids it. StaleWorldState: a target changed after it was read.
-    InsufficientEvidence: some actions can only be judged later. Unsupported: it does not
+    InsufficientEvidence: evidence is lacking, or some actions can only be judged later.
+    Unsupported: it does not
     compile."""
     intent_hash: str
     """The hash of the Intent's spec, without desiredState."""
@@ -83,6 +97,10 @@ class Certificate(Model):
     """How success will be observed."""
     decisions: list[str]
     """The decisions that reserve a known action."""
+    constraints: list[Provenance] | None = None
+    """The constraints that apply to the known actions."""
+    assumptions: list[str] | None = None
+    """What the plan takes to be true without checking."""
     unresolved: list[str]
     """The first tasks whose actions depend on earlier tasks."""
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from intentctl.api.base import Model, Name, Resource
 from intentctl.api.names import SERVICE_ACCOUNT_PREFIX
-from intentctl.api.rules import Constraint, NonGoal, PolicyDecision
+from intentctl.api.rules import Constraint, Effects, NonGoal, PolicyDecision, Risk
 from intentctl.api.selector import LabelSelector
 
 SshKey = Annotated[
@@ -52,6 +52,10 @@ class IntentPolicySpec(Model):
     approvers: list[ListedApprover] = Field(default_factory=list, max_length=500)
     """Whose signed Approvals count for Intents in these namespaces. A listing stands in for the
     RBAC verb `approve`; the person must still be among a decision's owners."""
+    effects: Effects | None = None
+    """Which kinds of change are permitted."""
+    risk: Risk | None = None
+    """How much may be at stake."""
 
 
 class IntentPolicy(Resource):

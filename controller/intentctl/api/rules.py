@@ -4,10 +4,24 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from intentctl.api.answers import Prompt
 from intentctl.api.base import Cel, Duration, Id, Model, Text
 
 Subjects = Annotated[
     list[Annotated[str, Field(min_length=1, max_length=512)]], Field(max_length=100)
+]
+
+Source = Literal[
+    "UserExplicit",
+    "UserConfirmed",
+    "OrganizationPolicy",
+    "Law",
+    "SystemSafety",
+    "Inferred",
+    "Environment",
+]
+Effect = Annotated[
+    str, Field(pattern=r"^[-a-z0-9*]+:(create|update|delete|write|\*)$", max_length=128)
 ]
 
 
@@ -30,19 +44,56 @@ class Constraint(Model):
     description: Text | None = None
     """The rule in words. Shown when an action is refused."""
     rule: Cel
-    """CEL over `action` and `intent`. An action for which it is false, or errs, is refused."""
-    strength: Literal["Hard"] = "Hard"
-    """Hard: an action that breaks the rule never runs."""
-    source: Literal[
-        "UserExplicit",
-        "UserConfirmed",
-        "OrganizationPolicy",
-        "Law",
-        "SystemSafety",
-        "Inferred",
-        "Environment",
-    ] = "UserExplicit"
-    """Where the rule came from. Shown when an action is refused."""
+    """CEL over `action` and `intent`. An action for which it is false, or errs, breaks it."""
+    strength: Literal["Hard", "Soft"] = "Hard"
+    """Hard: an action that breaks the rule never runs. Soft: it only counts against one of a
+    goal's alternatives, and is shown to approvers."""
+    weight: int | None = Field(default=None, ge=1, le=1000)
+    """How much breaking a Soft rule counts. Default 1."""
+    source: Source | None = None
+    """Where the rule came from. Left out, it is OrganizationPolicy in a policy, Inferred if a
+    service account is among the authors, and otherwise UserExplicit. An Inferred rule can only
+    become UserConfirmed, and only by a person's edit."""
+
+    rules = (("!has(self.weight) || self.strength == 'Soft'", "only a Soft rule has a weight"),)
+
+
+class Risk(Model):
+    """How much may be at stake."""
+
+    ceiling: Literal["None", "Low", "Medium", "High"]
+    """An action above this is refused. None: reads only. Low: creates. Medium: changes and
+    deletions that can be undone. High: everything."""
+
+
+class Effects(Model):
+    """Which kinds of change are permitted. An effect is `<resource>:<verb>`, such as
+    `deployments:update`. `*` matches any text, and the verb `write` matches every verb."""
+
+    allowed: list[Effect] | None = Field(default=None, max_length=100)
+    """If given, any other effect is refused."""
+    denied: list[Effect] | None = Field(default=None, max_length=100)
+    """These are refused, even if allowed."""
+
+
+class Evidence(Model):
+    """Something that the approver must be shown. The decision is not asked without it."""
+
+    id: Id
+    """Names the evidence."""
+    description: Text | None = None
+    """What it shows."""
+    value: Cel
+    """CEL over `goals` and `answers`. The digest covers its value, which may not be empty."""
+
+
+class Option(Model):
+    """One of the things that an approver may choose."""
+
+    id: Id
+    """The value for an Approval's spec.option."""
+    description: Text | None = None
+    """What choosing it means."""
 
 
 class Owners(Model):
@@ -83,21 +134,38 @@ class Decision(Model):
     """How long an approval lasts once it is given."""
     allow_self_approval: bool = False
     """Whether the Intent's authors may approve."""
+    consequences: Text | None = None
+    """What follows from approving, in words. Shown to the approver."""
+    evidence: list[Evidence] | None = Field(default=None, max_length=10)
+    """What the approver must be shown."""
+    timeout: Duration | None = None
+    """How long the owners have, from when they are first asked. No limit by default."""
+    on_timeout: Literal["Reject", "Hold"] | None = None
+    """Reject, the default, fails the run. Hold blocks it until a retry. Neither approves."""
 
 
 class IntentDecision(Decision):
     """Actions that wait for people: those of `goals`, and those that `match`."""
 
-    rules = (("has(self.goals) || has(self.match)", "say what is reserved: goals, match or both"),)
+    rules = (
+        (
+            "has(self.goals) || has(self.match) || has(self.options) || has(self.answers)",
+            "say what is reserved (goals or match), or what is asked (options or answers)",
+        ),
+    )
 
     goals: list[Id] | None = Field(default=None, min_length=1, max_length=2000)
     """Every action of these goals is reserved."""
     match: Cel | None = None
     """CEL over `action` and `intent`. Every action for which it is true is reserved."""
+    options: list[Option] | None = Field(default=None, min_length=2, max_length=20)
+    """Each approval names one, and a quorum must agree. Goals read `decisions.<id>.option`."""
+    answers: list[Prompt] | None = Field(default=None, min_length=1, max_length=20)
+    """Values that each approval supplies. Goals read `decisions.<id>.answers.<id>`."""
 
     @model_validator(mode="after")
     def _reserves_something(self) -> Self:
-        if not (self.goals or self.match):
+        if not (self.goals or self.match or self.options or self.answers):
             raise ValueError(self.rules[0][1])
         return self
 

@@ -6,12 +6,14 @@ from typing import Literal
 
 from pydantic import Field
 
+from intentctl.api.answers import Prompt
 from intentctl.api.base import Model
-from intentctl.api.rules import Owners
+from intentctl.api.rules import Option, Owners
 
 
 class Phase(StrEnum):
     PENDING = "Pending"
+    NEEDS_CLARIFICATION = "NeedsClarification"
     RUNNING = "Running"
     AWAITING_APPROVAL = "AwaitingApproval"
     PAUSED = "Paused"
@@ -30,6 +32,11 @@ class Reason(StrEnum):
     PERMISSION_DENIED = "PermissionDenied"
     NON_GOAL_VIOLATED = "NonGoalViolated"
     CONSTRAINT_VIOLATED = "ConstraintViolated"
+    EFFECT_DENIED = "EffectDenied"
+    RISK_EXCEEDED = "RiskExceeded"
+    INVARIANT_VIOLATED = "InvariantViolated"
+    INSUFFICIENT_EVIDENCE = "InsufficientEvidence"
+    DECISION_TIMED_OUT = "DecisionTimedOut"
     INVALID_POLICY = "InvalidPolicy"
     ADMISSION_NOT_ENFORCED = "AdmissionNotEnforced"
     OWNED_ELSEWHERE = "OwnedElsewhere"
@@ -87,6 +94,10 @@ class CountedVote(Model):
     """Who voted."""
     expires_at: str
     """When it stops counting."""
+    choice: str | None = None
+    """The option and answers that it gives, as JSON."""
+    comment: str | None = None
+    """The voter's comment."""
 
 
 class IgnoredVote(Model):
@@ -98,6 +109,33 @@ class IgnoredVote(Model):
     """Who voted. Empty for a signed Approval that is nobody's."""
     why: str
     """Why it does not count."""
+
+
+class Exhibit(Model):
+    """Evidence that a decision requires."""
+
+    id: str
+    """Names the evidence."""
+    description: str | None = None
+    """What it shows."""
+    source: str
+    """The expression that gave it."""
+    value: str
+    """Its value, as JSON."""
+
+
+class Overlap(Model):
+    """An object that another Intent has fields in too."""
+
+    intent: str
+    """The other Intent, as namespace/name."""
+    object: str
+    """The object."""
+    relation: Literal["Compatible", "Partitioned", "Blocked", "NeedsArbitration"]
+    """Compatible: the same values. Partitioned: different fields. Blocked: different values, and
+    this Intent yields. NeedsArbitration: different values, and a person must rule."""
+    fields: list[str]
+    """The first of the fields that both want."""
 
 
 class PendingDecision(Model):
@@ -119,6 +157,20 @@ class PendingDecision(Model):
     """When this digest was first shown."""
     summary: list[str]
     """The change in short, a line for each action. `intentctl approve` shows all of it."""
+    consequences: str | None = None
+    """What follows from approving, in the words of the decision's author."""
+    evidence: list[Exhibit] | None = None
+    """What the approver must be shown."""
+    options: list[Option] | None = None
+    """An approval must name one of these."""
+    answers: list[Prompt] | None = None
+    """An approval must supply these."""
+    affects: list[str] | None = None
+    """Whom the Intent says that these actions affect."""
+    cautions: list[str] | None = None
+    """The Intent's assumptions, and the Soft constraints that these actions break."""
+    times_out_at: str | None = None
+    """When votes are no longer taken."""
     votes: list[CountedVote] = Field(default_factory=list)
     """The approvals so far."""
     ignored_votes: list[IgnoredVote] = Field(default_factory=list)
@@ -144,6 +196,10 @@ class IntentStatus(Model):
     """Ready, Reconciling, Stalled, AwaitingApproval and WorldReverted."""
     pending_decisions: list[PendingDecision] | None = None
     """The questions that wait for people now."""
+    open_questions: list[Prompt] | None = None
+    """The questions that have no answer yet."""
+    overlaps: list[Overlap] | None = None
+    """The first objects that this Intent shares with others."""
     dropped: list[str] | None = None
     """Objects that were applied, have left the spec, and still exist."""
     remains: list[str] | None = None

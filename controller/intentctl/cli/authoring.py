@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentctl.cli import watching
+from intentctl.cli import prompts, watching
 from intentctl.cli.options import Call, Files, Name, Recursive
 from intentctl.client.errors import ClientError
 
@@ -108,6 +108,28 @@ def apply(
     applied = call.run(apply_all)
     if wait:
         watching.wait(call, applied, timeout)
+
+
+def answer(
+    call: Call,
+    name: Name,
+    answers: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID=VALUE]...", help="Left out, it asks.")
+    ] = None,
+    wait: Wait = False,
+    timeout: watching.Timeout = None,
+) -> None:
+    """Answer an Intent's open questions. This is an edit, and makes you one of its authors."""
+    from intentctl.client import answering
+
+    given = prompts.pairs(answers) or prompts.ask(
+        call.run(lambda session: answering.unanswered(session, name)), "{}=VALUE"
+    )
+    if not given:
+        raise ClientError(f"Intent {name} has no unanswered question")
+    written = _report(call, call.run(lambda s: answering.answer(s, name, given)), quiet=wait)
+    if wait:
+        watching.wait(call, [written], timeout)
 
 
 def pause(call: Call, name: Name) -> None:

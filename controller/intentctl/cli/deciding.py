@@ -1,16 +1,21 @@
 """Commands for those who own decisions."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from intentctl.cli import prompts
 from intentctl.cli.options import Call, Name, Output
 from intentctl.client.errors import ClientError
+
+if TYPE_CHECKING:
+    from intentctl.api.status import PendingDecision
 
 
 class Format(StrEnum):
@@ -68,11 +73,18 @@ def approve(
     decision: Decision = None,
     digest: Digest = None,
     comment: Comment = None,
+    option: Annotated[
+        str | None, typer.Option(metavar="ID", help="Your choice, if the decision has options.")
+    ] = None,
+    answer: Annotated[
+        list[str] | None, typer.Option(metavar="ID=VALUE", help="An answer that it asks for.")
+    ] = None,
     sign: Sign = None,
     output: Printed = Format.TEXT,
 ) -> None:
     """Show a pending change and its undo, ask, and approve it."""
-    _decide(call, name, decision, digest, comment, sign, output, approves=True)
+    choose = partial(prompts.choice, option=option, given=prompts.pairs(answer))
+    _decide(call, name, decision, digest, comment, sign, output, choose)
 
 
 def reject(
@@ -85,7 +97,7 @@ def reject(
     output: Printed = Format.TEXT,
 ) -> None:
     """Show a pending change, ask, and reject it, which fails the run."""
-    _decide(call, name, decision, digest, comment, sign, output, approves=False)
+    _decide(call, name, decision, digest, comment, sign, output, None)
 
 
 def _decide(
@@ -96,13 +108,14 @@ def _decide(
     comment: str | None,
     key: Path | None,
     output: Format,
-    *,
-    approves: bool,
+    choose: "Callable[[PendingDecision], dict[str, Any]] | None",
 ) -> None:
+    """`choose` gives an approval's option and answers. Without it, this is a rejection."""
     from intentctl.cli.screen import print_json
     from intentctl.cli.views import decision as view
     from intentctl.client import decisions, signing, voting
 
+    approves = choose is not None
     if output is Format.YAML and not key:
         raise typer.BadParameter("yaml prints a signed Approval; add --sign KEY", param_hint="-o")
     if key or output is Format.JSON:
@@ -127,6 +140,7 @@ def _decide(
                 declined = True
                 continue
         stated = voting.statement(question, approves=approves, comment=comment)
+        stated |= choose(question.decision) if choose else {}
         if key:
             signed = signing.sign(question.namespace, stated, key)
             view.signed(screen, question, signed.fingerprint)

@@ -27,6 +27,7 @@ for _command in (
     deciding.inbox,
     deciding.approve,
     deciding.reject,
+    authoring.answer,
     authoring.pause,
     authoring.resume,
     authoring.retry,

@@ -145,6 +145,9 @@ def frozen_actions(intent: Json, state: State, pending: PendingDecision) -> tupl
     """The plan's list of actions, provided that it hashes to the digest that will be voted on."""
     if state.run and (ask := state.asks.get(pending.id)):
         ids = [shown.action for shown in ask.actions]
-        if ask_digest(intent["metadata"]["uid"], state.run.id, ask.decision, ids) == pending.digest:
+        if (
+            ask_digest(intent["metadata"]["uid"], state.run.id, ask.decision, ids, ask.evidence)
+            == pending.digest
+        ):
             return ask.actions
     raise ClientError(f"the change under decision {pending.id} has just moved on; try again")

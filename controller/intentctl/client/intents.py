@@ -16,14 +16,16 @@ from intentctl.compiler import manifests
 from intentctl.engine.wish import annotation
 
 _APPLIER = "intentctl"
-_EDITOR = "intentctl-edit"
+EDITOR = "intentctl-edit"
 
 
 @dataclass(frozen=True, slots=True)
 class Written:
     name: str
     namespace: str
-    result: Literal["created", "configured", "unchanged", "paused", "resumed", "retried", "revoked"]
+    result: Literal[
+        "created", "configured", "unchanged", "paused", "resumed", "retried", "revoked", "answered"
+    ]
     warnings: tuple[str, ...] = ()
 
 
@@ -37,7 +39,7 @@ def current_status(intent: Json) -> Json:
     return status if seen and (retried or held) else {}
 
 
-async def _as_author(
+async def as_author(
     session: Session, stored: Json | None, write: Callable[[str], Awaitable[Json]]
 ) -> Json:
     """Write with the authors annotation that admission wants, on clusters that do not fill it in.
@@ -84,7 +86,7 @@ async def submit(session: Session, manifest: Json, stored: Json | None, *, dry_r
         path = session.path("intents", meta["name"])
         return await session.connection.call("PATCH", path, body, kind=APPLY, **query)
 
-    return await _as_author(session, stored, write)
+    return await as_author(session, stored, write)
 
 
 async def apply(session: Session, manifest: Json) -> Written:
@@ -136,7 +138,7 @@ async def _desire(session: Session, name: str, wanted: str) -> bool:
     ]
     path = session.path("intents", name)
     try:
-        await session.connection.raw("PATCH", path, patch, kind=JSON_PATCH, fieldManager=_EDITOR)
+        await session.connection.raw("PATCH", path, patch, kind=JSON_PATCH, fieldManager=EDITOR)
     except ApiError:
         if (await session.intent(name))["spec"]["desiredState"] == state:
             raise
@@ -150,9 +152,9 @@ async def retry(session: Session, name: str) -> Written:
     async def write(authors: str) -> Json:
         body = {"metadata": {"annotations": {names.RETRY: token, names.AUTHORS: authors}}}
         path = session.path("intents", name)
-        return await session.connection.call("PATCH", path, body, kind=MERGE, fieldManager=_EDITOR)
+        return await session.connection.call("PATCH", path, body, kind=MERGE, fieldManager=EDITOR)
 
-    await _as_author(session, stored, write)
+    await as_author(session, stored, write)
     paused = stored["spec"]["desiredState"] == "Paused"
     return Written(name, session.namespace, "retried", ("it is still paused",) * paused)
 
@@ -166,7 +168,7 @@ async def revoke(session: Session, name: str) -> Written:
         metadata = {"uid": stored["metadata"]["uid"], "annotations": {names.AUTHORS: authors}}
         body = {"metadata": metadata, "spec": {"desiredState": "Revoked"}}
         path = session.path("intents", name)
-        return await session.connection.call("PATCH", path, body, kind=MERGE, fieldManager=_EDITOR)
+        return await session.connection.call("PATCH", path, body, kind=MERGE, fieldManager=EDITOR)
 
-    await _as_author(session, stored, write)
+    await as_author(session, stored, write)
     return Written(name, session.namespace, "revoked")

@@ -8,6 +8,7 @@ from typing import Literal
 
 from intentctl.api import names
 from intentctl.api.base import Json
+from intentctl.api.outcomes import INPUTS
 from intentctl.api.plan import Certificate, CertificateStatus
 from intentctl.api.status import Problem, ProblemError, Reason
 from intentctl.client import account, intents
@@ -28,6 +29,7 @@ from intentctl.executors.world import World
 from intentctl.governance.asks import Shown, show
 from intentctl.governance.rules import Decision
 from intentctl.runtime.rights import MissingRightsError, Rights
+from intentctl.runtime.rivals import standings
 from intentctl.runtime.sandbox import Sandbox, Workers
 
 
@@ -44,12 +46,15 @@ class PlannedTask:
     id: str
     outcome: str
     needs: tuple[str, ...]
-    status: Literal["Planned", "Forecast", "CarriedOver", "Unchanged", "Refused"]
+    status: Literal[
+        "Planned", "Forecast", "CarriedOver", "Unchanged", "Refused", "Skipped", "Unanswered"
+    ]
     """Forecast: its actions are not known for certain. Unchanged: it runs again only if an
     earlier task changes what it reads."""
     actions: tuple[PlannedAction, ...] = ()
     left: tuple[str, ...] = ()
     """What it leaves in place."""
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,17 +99,15 @@ class _Planner:
         policies = VisiblePolicies(session.connection, set(turn.work.namespaces))
         await policies.read()
         await policies.learn({session.namespace})
+        key = session.namespace, self._name
+        world.standing = standings(session.connection, key, turn.wish.contract.supersedes)
         surveyed = await self._survey(turn, world, policies)
         findings = surveyed.findings
         rights_checked = await self._check_account(turn, findings, acting)
         blind = self._note_blind_spots(world, policies)
 
         problem = next(filter(None, (surveyed.problem, *self._problems)), None)
-        previews = {task: finding.preview for task, finding in findings.items()}
-        run = turn.run
-        certificate = certify(
-            run.revision, turn.work, previews, problem, compensates=run.compensates
-        )
+        certificate = surveys.certificate_of(turn, findings, problem)
         if self._unchecked and certificate.status is CertificateStatus.READY:
             status = CertificateStatus.INSUFFICIENT_EVIDENCE
             certificate = certificate.model_copy(update={"status": status})
@@ -170,7 +173,13 @@ class _Planner:
             self._notes.append("The cluster already has this spec: applying it starts no new run.")
         runs.begin(turn, cause or (Cause.REVOKED if wish.desired == "Revoked" else Cause.EDITED))
         for task in turn.work.tasks.values():
-            if turn.ready(task) and task.id in turn.results and task.definition:
+            if (
+                turn.ready(task)
+                and task.id in turn.results
+                and task.definition
+                and task.outcome in INPUTS
+                and not (task.when or task.others)
+            ):
                 outputs = {goal: turn.results[goal].outputs for goal in task.reads}
                 with suppress(ProblemError):  # the survey reports it
                     inputs = await self._sandbox(resolve_inputs, task, wish.namespace, outputs)
@@ -240,6 +249,10 @@ def _planned(turn: Turn, task: Task, finding: Finding | None) -> PlannedTask:
     head = task.id, task.outcome, task.needs
     if not turn.progress(task.id).open:
         return PlannedTask(*head, "CarriedOver")
+    if task.unanswered:
+        return PlannedTask(*head, "Unanswered")
+    if finding and finding.preview.applies is False:
+        return PlannedTask(*head, "Skipped")
     if not finding:
         surveyed = any(isinstance(job, Survey) and task.id in job.tasks for job in turn.commands)
         return PlannedTask(*head, "Refused" if surveyed else "Unchanged")
@@ -252,7 +265,13 @@ def _planned(turn: Turn, task: Task, finding: Finding | None) -> PlannedTask:
             show(task.id, written, undone=undone), action.decisions, action.old is None
         )
 
+    head = task.id, task.way(preview.way).outcome, task.needs
+    notes = (
+        *["only if its condition holds"] * (preview.applies is None),
+        *(f"passes over {why}" for why in finding.passed_over),
+        *(f"breaks {rule.label}" for rule in finding.objections),
+    )
     dropped = (preview.values or {}).get("dropped", ()) if not task.definition else ()
     status: Literal["Forecast", "Planned"] = "Forecast" if preview.provisional else "Planned"
     actions = tuple(map(planned, preview.actions))
-    return PlannedTask(*head, status, actions, (*preview.left, *dropped))
+    return PlannedTask(*head, status, actions, (*preview.left, *dropped), notes)

@@ -5,8 +5,9 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from intentctl.api import names
+from intentctl.api.answers import Prompt
 from intentctl.api.base import Json
-from intentctl.api.status import PendingDecision, Phase
+from intentctl.api.status import Overlap, PendingDecision, Phase
 from intentctl.client.intents import current_status
 from intentctl.client.session import Session
 from intentctl.compiler.graph import revision
@@ -43,6 +44,8 @@ class Standing:
     remains: list[str]
     world_reverted: bool | None
     """Whether an undo left nothing. None unless the run has failed or been revoked."""
+    open_questions: list[Prompt]
+    overlaps: list[Overlap]
 
     @property
     def ended(self) -> bool:
@@ -90,6 +93,8 @@ async def _standing(session: Session, intent: Json, contract: Contract) -> Stand
         pending_decisions=[PendingDecision.parse(p) for p in status.get("pendingDecisions", ())],
         tasks=_tasks(plan[1], contract) if plan else None,
         dropped=status.get("dropped", []),
+        open_questions=[Prompt.parse(prompt) for prompt in status.get("openQuestions", ())],
+        overlaps=[Overlap.parse(overlap) for overlap in status.get("overlaps", ())],
         remains=status.get("remains", []),
         world_reverted=holds.get("WorldReverted"),
     )
@@ -100,6 +105,6 @@ def _tasks(state: State, contract: Contract) -> list[TaskProgress]:
         return []
     return [
         TaskProgress(task.id, task.outcome, task.needs, progress.status, progress.note)
-        for task in work_of(contract.graph, state.run).tasks.values()
+        for task in work_of(contract, state.run).tasks.values()
         for progress in [state.progress(task.id)]
     ]

@@ -3,6 +3,7 @@
 Whatever the caller may not read or try is judged as written, and is remembered as a blind spot.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from intentctl.api import outcomes
@@ -21,9 +22,9 @@ from intentctl.executors.pruned import prunes
 from intentctl.executors.registry import EXECUTORS
 from intentctl.executors.world import World
 from intentctl.governance.judge import Court, Verdict
-from intentctl.runtime.inspector import Inspector
 from intentctl.runtime.policies import Policies
 from intentctl.runtime.rights import Rights
+from intentctl.runtime.surveyor import Surveyor
 
 
 class UnseenError(Exception):
@@ -84,7 +85,8 @@ class VisibleWorld(World):
 
     async def read(self, target: Target, request: Json | None = None) -> Json | None:
         if world := await self.reader(target):
-            return await world.read(target, request)
+            live = await world.read(target, request)
+            return live and self.noted(target, live)
         raise UnseenError
 
     async def select(self, among: Target, selector: str, most: int) -> list[Json]:
@@ -114,13 +116,17 @@ class VisibleWorld(World):
             return live | action.request
 
 
-class Onlooker(Inspector):
+class Onlooker(Surveyor):
     """Leaves the account's rights to be checked afterwards, so that a lack hides no diff."""
 
     world: VisibleWorld
 
     async def _require(self, task: Task, needed: list[Need]) -> None:
         return
+
+    async def require_invariants(self, guarded: set[Target]) -> None:
+        with suppress(UnseenError):
+            await super().require_invariants(guarded)
 
     async def _examine(self, case: Case) -> Preview:
         try:

@@ -11,9 +11,12 @@ from intentctl.compiler.manifests import content, held, wave
 from intentctl.compiler.ownership import entries
 
 Verb = Literal["get", "create", "update", "delete"]
-Method = Literal["read", "apply", "force", "patch", "post", "delete", "evict"]
+Method = Literal["read", "apply", "force", "patch", "post", "delete", "evict", "decide"]
 
 CAPABILITY_PREFIX = "builtin/"
+
+RiskLevel = Literal["None", "Low", "Medium", "High"]
+RISKS: tuple[RiskLevel, ...] = "None", "Low", "Medium", "High"
 
 
 class Target(NamedTuple):
@@ -129,10 +132,22 @@ class Action:
         return not (self.as_written or self.verb == "get" or empties)
 
     @property
+    def risk(self) -> RiskLevel:
+        if not self.reversible:
+            return "High"
+        return "None" if self.verb == "get" else "Low" if self.verb == "create" else "Medium"
+
+    @property
+    def effects(self) -> list[str]:
+        return [] if self.verb == "get" else [f"{self.target.resource}:{self.verb}"]
+
+    @property
     def subresource(self) -> str:
         return "eviction" if self.method == "evict" else ""
 
     def __str__(self) -> str:
+        if self.method == "decide":
+            return f"{self.target.kind} {self.target.name}"
         return f"{'evict' if self.method == 'evict' else self.verb} {self.target}"
 
     def undo(self, result: Json | None = None) -> Undo:
@@ -169,6 +184,7 @@ class Action:
 
 _VERBS: dict[tuple[Method, Verb | None], tuple[str, ...]] = {
     ("read", None): ("get",),
+    ("decide", None): (),
     ("apply", "create"): ("get", "patch", "create"),
     ("apply", None): ("get", "patch"),
     ("force", "create"): ("get", "patch", "create"),
@@ -207,6 +223,10 @@ class Preview:
     """The collection from which a selector chose the targets."""
     prune: bool = False
     """Whether the targets are deleted once they leave the spec."""
+    way: int = 0
+    """Which of the task's alternatives this is."""
+    applies: bool | None = True
+    """Whether the task's conditions hold; None while that is not known."""
 
     def outputs(self, objects: dict[str, Json]) -> Json:
         listed = [output(objects[t.key]) for t in self.targets if t.key in objects]
@@ -225,7 +245,8 @@ class Preview:
     def conditional(self) -> bool:
         """Whether the writes alone will prove that the world is still as it was read."""
         return (
-            not (self.provisional or self.selected or self.left)
+            self.applies is True
+            and not (self.provisional or self.selected or self.left)
             and 0 < len(self.actions) == len(self.targets)
             and all(action.conditional for action in self.actions)
         )

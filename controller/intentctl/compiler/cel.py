@@ -20,9 +20,13 @@ import orjson
 from cel_expr_python import cel
 from cel_expr_python.ext import ext_optional, ext_strings
 
-Language = Literal["rule", "input", "success"]
+Language = Literal["rule", "input", "condition", "success", "invariant"]
 
 MAX_LENGTH = 4096
+
+CHOICE, QUESTION = "decision/", "question/"
+SOURCES = {"goals": "", "decisions": CHOICE, "answers": QUESTION}
+"""Each variable that holds results, with the prefix of the tasks that give them."""
 
 STRING_LITERAL = (
     r"""[rR](?:'''.*?'''|\"\"\".*?\"\"\"|'[^'\n]*'|"[^"\n]*")"""
@@ -39,9 +43,12 @@ _PLAIN_PATTERN = re.compile(r"""r?['"](?:[^{\\]|\\+[^{\\pPxXuU0-7])*""")
 _MOST_DEGREE = 16
 
 _TEXT, _MAP = cel.Type.STRING, cel.Type.Map(cel.Type.STRING, cel.Type.DYN)
+_OBJECTS = {"objects": cel.Type.List(cel.Type.DYN)}
 _VARIABLES: dict[Language, dict[str, cel.Type]] = {
-    "input": {"goals": _MAP},
-    "success": {"goals": _MAP, "outputs": _MAP, "objects": cel.Type.List(cel.Type.DYN)},
+    "input": dict.fromkeys(SOURCES, _MAP),
+    "condition": dict.fromkeys(SOURCES, _MAP),
+    "success": dict.fromkeys([*SOURCES, "outputs"], _MAP) | _OBJECTS,
+    "invariant": _OBJECTS,
     "rule": {
         "action.verb": _TEXT,
         "action.group": _TEXT,
@@ -54,6 +61,7 @@ _VARIABLES: dict[Language, dict[str, cel.Type]] = {
         "action.oldObject": _MAP,
         "action.namespaceLabels": _MAP,
         "action.effects": cel.Type.List(_TEXT),
+        "action.risk": _TEXT,
         "action.reversible": cel.Type.BOOL,
         "intent.name": _TEXT,
         "intent.namespace": _TEXT,
@@ -192,17 +200,30 @@ class Scope:
         return value
 
 
-def goals_named(expression: Expression) -> set[str]:
-    """The goals that an expression reads. Each must be named outright, to give an edge."""
+def results(outputs: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of `goals`, `decisions` and `answers`, from the outputs of tasks."""
+    values: dict[str, Any] = {variable: {} for variable in SOURCES}
+    for task, value in outputs.items():
+        if task.startswith(CHOICE):
+            values["decisions"][task.removeprefix(CHOICE)] = value
+        elif task.startswith(QUESTION):
+            values["answers"][task.removeprefix(QUESTION)] = value["answer"]
+        else:
+            values["goals"][task] = {"outputs": value}
+    return values
+
+
+def tasks_named(expression: Expression) -> set[str]:
+    """The tasks whose results an expression reads. Each must be named outright, to give an edge."""
     named, tokens = set(), ("", *expression.tokens, "", "", "")
     for at, token in enumerate(tokens):
-        if token != "goals" or tokens[at - 1] in (".", "?"):
+        if token not in SOURCES or tokens[at - 1] in (".", "?"):
             continue
         opener, name, closer = tokens[at + 1 : at + 4]
         if opener == "." and name.isidentifier() and closer != "(":
-            named.add(name)
+            named.add(SOURCES[token] + name)
         elif opener == "[" and name[:1] in ("'", '"') and closer == "]":
-            named.add(name.strip("'\""))
+            named.add(SOURCES[token] + name.strip("'\""))
         else:
-            raise CelError("name the goal outright, as in goals.build or goals['my-build']")
+            raise CelError(f"name the {token[:-1]} outright, as in {token}.a or {token}['a-b']")
     return named

@@ -1,22 +1,28 @@
 """The pre-execution certificate: what is known of a run before its first effect."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from intentctl.api.plan import (
     Binding,
     Certificate,
     CertificateStatus,
     Permission,
+    Provenance,
     Risk,
     Verification,
 )
 from intentctl.api.status import Problem, Reason
-from intentctl.compiler.actions import CAPABILITY_PREFIX, Need, Preview
+from intentctl.compiler.actions import CAPABILITY_PREFIX, RISKS, Need, Preview
 from intentctl.compiler.graph import Graph
 from intentctl.compiler.hashing import digest
 
 _LISTED = 20
-_UNSUPPORTED = (Reason.INVALID_SPEC, Reason.NO_CAPABILITY, Reason.LIMIT_EXCEEDED)
+_STATUSES = {
+    Reason.INVALID_SPEC: CertificateStatus.UNSUPPORTED,
+    Reason.NO_CAPABILITY: CertificateStatus.UNSUPPORTED,
+    Reason.LIMIT_EXCEEDED: CertificateStatus.UNSUPPORTED,
+    Reason.INSUFFICIENT_EVIDENCE: CertificateStatus.INSUFFICIENT_EVIDENCE,
+}
 
 
 def bindings(graph: Graph) -> list[Binding]:
@@ -52,6 +58,8 @@ def certify(
     problem: Problem | None,
     *,
     compensates: bool,
+    constraints: Sequence[Provenance] = (),
+    assumptions: Sequence[str] = (),
 ) -> Certificate:
     actions = [action for preview in previews.values() for action in preview.actions]
     writes = [action for action in actions if action.verb != "get"]
@@ -66,13 +74,11 @@ def certify(
         ]
     )
     if problem:
-        unsupported = problem.reason in _UNSUPPORTED
-        status = CertificateStatus.UNSUPPORTED if unsupported else CertificateStatus.BLOCKED
+        status = _STATUSES.get(problem.reason, CertificateStatus.BLOCKED)
     elif decisions:
         status = CertificateStatus.WAITING_FOR_APPROVAL
     else:
         status = CertificateStatus.INSUFFICIENT_EVIDENCE if unresolved else CertificateStatus.READY
-    only_creates = all(action.verb == "create" for action in writes)
     return Certificate(
         status=status,
         intent_hash=revision,
@@ -81,13 +87,7 @@ def certify(
         world_state=digest([(a.target.key, a.uid, a.present) for a in writes]),
         permissions=rights,
         risk=Risk(
-            level="High"
-            if final
-            else "None"
-            if not writes
-            else "Low"
-            if only_creates
-            else "Medium",
+            level=max((action.risk for action in writes), key=RISKS.index, default=RISKS[0]),
             writes=len(writes),
             irreversible=final[:_LISTED],
         ),
@@ -96,5 +96,7 @@ def certify(
             readiness=sum(task.wait for task in graph.tasks.values()),
         ),
         decisions=decisions,
+        constraints=list(constraints) or None,
+        assumptions=list(assumptions) or None,
         unresolved=unresolved[:_LISTED],
     )

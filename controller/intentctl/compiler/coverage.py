@@ -3,24 +3,35 @@
 from intentctl.api.graph import Coverage, Covered, TaskGraphSpec, TaskNode
 from intentctl.api.intent import IntentSpec
 from intentctl.api.outcomes import COMPUTED
-from intentctl.compiler.graph import Graph
+from intentctl.compiler.cel import CHOICE
+from intentctl.compiler.graph import DECIDED, Graph
+from intentctl.compiler.invariants import LAST_CHECK
 
 EVERY_ACTING_TASK = "*"
 
 
 def prove(spec: IntentSpec, graph: Graph) -> Coverage:
     """Derived from the graph, so that a goal or guard lost in compilation shows as uncovered."""
-    acting = {task.id for task in graph.tasks.values() if task.outcome != COMPUTED}
+    acting = {task.id for task in graph.tasks.values() if task.outcome not in (COMPUTED, DECIDED)}
+    asks = {task.id for task in graph.tasks.values() if task.outcome != COMPUTED}
     judged = [EVERY_ACTING_TASK] if acting else []
     checks = {task.id: {c.source for c in task.success} for task in graph.tasks.values()}
+    supporters = {goal.id: [goal.id] * (goal.id in graph.tasks) for goal in spec.goals}
+    for task in graph.tasks.values():
+        for end in task.serves:
+            supporters[end].append(task.id)
     parts = {
-        "goals": [(g.id, [g.id] if g.id in graph.tasks else []) for g in spec.goals],
+        "goals": list(supporters.items()),
         "nonGoals": [(rule.id, judged) for rule in spec.non_goals],
         "constraints": [(rule.id, judged) for rule in spec.constraints],
         "decisions": [
-            (d.id, judged if d.match else [goal for goal in d.goals or () if goal in acting])
+            (
+                d.id,
+                judged if d.match else [t for t in (*(d.goals or ()), CHOICE + d.id) if t in asks],
+            )
             for d in spec.reserved_decisions
         ],
+        "invariants": [(rule.id, [EVERY_ACTING_TASK, LAST_CHECK]) for rule in spec.invariants],
         "success": [
             (f"{goal.id}[{index}]", [goal.id] if source in checks.get(goal.id, ()) else [])
             for goal in spec.goals
@@ -28,14 +39,28 @@ def prove(spec: IntentSpec, graph: Graph) -> Coverage:
         ],
     }
     uncovered = [f"{part}/{name}" for part, rows in parts.items() for name, by in rows if not by]
+    # A means that succeeds does not show that its end was reached.
+    uncovered += [
+        f"success/{goal}"
+        for goal, by in supporters.items()
+        if by[1:] and goal not in acting and not checks[goal]
+    ]
     covered = {part: [Covered(id=name, by=by) for name, by in rows] for part, rows in parts.items()}
     return Coverage.model_validate(covered | {"uncovered": uncovered})
 
 
 def task_graph(name: str, revision: str, spec: IntentSpec, graph: Graph) -> TaskGraphSpec:
+    subjects = [(subject.id, set(subject.goals or ())) for subject in spec.affected_subjects]
     nodes = [
-        TaskNode(id=t.id, outcome=t.outcome, depends_on=list(t.needs), definition=t.definition)
-        for t in graph.tasks.values()
+        TaskNode(
+            id=task.id,
+            outcome=task.outcome,
+            depends_on=list(task.needs),
+            affects=[who for who, goals in subjects if task.id in goals or not goals] or None,
+            serves=list(task.serves) or None,
+            definition=task.definition,
+        )
+        for task in graph.tasks.values()
     ]
     return TaskGraphSpec(
         intent=name, intent_hash=revision, tasks=nodes, coverage=prove(spec, graph)

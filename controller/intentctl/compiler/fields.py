@@ -79,6 +79,39 @@ def owned_by(live: Any, shape: Shape) -> Any:
     return live
 
 
+def leaves(value: Any, shape: Shape, path: tuple[str, ...] = ()) -> dict[tuple[str, ...], Any]:
+    """Each field that can have an owner of its own, by path. An item's key is only its address."""
+    if isinstance(value, dict) and not shape.atomic:
+        inner = [(_join(" ", key)[1:], item, shape.field(key)) for key, item in value.items()]
+    elif value and isinstance(value, list) and (keys := shape.keys()):
+        shapes = shape.items(keys)
+        items = _by_key([item for item in value if isinstance(item, dict)], keys) or {}
+        inner = [
+            (
+                f"[{_label(i)}]",
+                {k: v for k, v in item.items() if k not in keys},
+                shapes.get(i, UNKNOWN),
+            )
+            for i, item in items.items()
+        ]
+    else:
+        return {path: value}
+    return {
+        place: leaf
+        for step, item, part in inner
+        for place, leaf in leaves(item, part, (*path, step)).items()
+    }
+
+
+def covers(live: Any, request: Any) -> bool:
+    """Whether a value is the requested one, but for defaults that the server has added."""
+    if isinstance(live, dict) and isinstance(request, dict):
+        return all(covers(live.get(key), wanted) for key, wanted in request.items())
+    if isinstance(live, list) and isinstance(request, list):
+        return len(live) == len(request) and all(map(covers, live, request))
+    return bool(live == request)
+
+
 def merge(live: Any, patch: Any, shape: Shape, path: str = "") -> Any:
     """Lay a patch over `live`. Null removes a field. Lists merge by their key, or by `name`."""
     if isinstance(patch, dict):

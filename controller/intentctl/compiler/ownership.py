@@ -1,5 +1,6 @@
 """metadata.managedFields: who owns which fields, and so which lists merge by key."""
 
+import re
 from typing import Any
 
 import orjson
@@ -8,6 +9,7 @@ from intentctl.api.base import Json
 from intentctl.compiler.hashing import digest
 
 MANAGER_PREFIX = "intentctl/"
+NAMED = re.compile(rf"{MANAGER_PREFIX}[a-z0-9][-a-z0-9]*/[a-z0-9][-.a-z0-9]*")
 
 Identity = tuple[Any, ...]
 
@@ -30,8 +32,8 @@ def made_by(live: Json, manager: str, uid: str) -> bool:
 
 
 def other_intents(listed: list[Json], manager: str) -> set[str]:
-    appliers = {e.get("manager", "") for e in listed if e.get("operation") == "Apply"}
-    return {name for name in appliers if name.startswith(MANAGER_PREFIX) and name != manager}
+    managers = {entry.get("manager", "") for entry in listed}
+    return {name for name in managers if name.startswith(MANAGER_PREFIX) and name != manager}
 
 
 def claims(listed: list[Json], manager: str) -> dict[str, Json]:

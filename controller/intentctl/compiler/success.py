@@ -9,7 +9,7 @@ from intentctl.compiler.graph import Task
 _CAN_CHANGE = (outcomes.APPLIED, outcomes.PATCHED, outcomes.OBSERVED)
 
 
-def unmet(task: Task, outputs: Json, goals: Json) -> str | None:
+def unmet(task: Task, outputs: Json, earlier: Json) -> str | None:
     """What is still missing. Raises if waiting cannot help."""
     live = task.outcome in _CAN_CHANGE
     objects = [] if task.outcome == outcomes.COMPUTED else outputs.get("objects", [])
@@ -20,7 +20,7 @@ def unmet(task: Task, outputs: Json, goals: Json) -> str | None:
                 return f"{name} is not ready: {missing}"
         except readiness.FailedError as error:
             raise ProblemError(Reason.VERIFICATION_FAILED, f"{name} failed: {error}") from None
-    scope = cel.Scope({"objects": objects, "outputs": outputs, "goals": goals})
+    scope = cel.Scope({"objects": objects, "outputs": outputs} | cel.results(earlier))
     for condition in task.success:
         try:
             if scope.holds(condition):
@@ -33,3 +33,12 @@ def unmet(task: Task, outputs: Json, goals: Json) -> str | None:
             return missing
         raise ProblemError(Reason.VERIFICATION_FAILED, missing)
     return None
+
+
+def applies(task: Task, earlier: Json) -> bool:
+    """Whether a task's conditions hold, given the outputs of the tasks that it reads."""
+    scope = cel.Scope(cel.results(earlier))
+    try:
+        return all(any(map(scope.holds, either)) for either in task.when)
+    except cel.CelError as error:
+        raise ProblemError(Reason.INVALID_SPEC, f"goal {task.id}: when: {error}") from None

@@ -88,7 +88,7 @@ def _closer(text: str, start: int) -> int:
 
 def resolve(inputs: Json, outputs: dict[str, Json]) -> Json:
     """Fill in the Templates from the outputs of earlier goals."""
-    scope = cel.Scope({"goals": {goal: {"outputs": value} for goal, value in outputs.items()}})
+    scope = cel.Scope(cel.results(outputs))
     room = MAX_RESOLVED
 
     def evaluate(expression: cel.Expression, place: str) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from pydantic import TypeAdapter
 
-from intentctl.api.base import Json
+from intentctl.api.base import Json, Model
 from intentctl.engine.state import Plan, State
 
 _MAPS = [f.name for f in fields(State) if f.name not in ("run", "plan")]
@@ -22,6 +22,8 @@ def _adapter() -> TypeAdapter[State]:
 def _plain(value: Any) -> Any:
     if isinstance(value, tuple):  # a NamedTuple
         return list(value)
+    if isinstance(value, Model):
+        return value.dump()
     raise TypeError(type(value))
 
 

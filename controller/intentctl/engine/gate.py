@@ -1,4 +1,4 @@
-"""The gate: which reserved actions are put to people, and which may pass.
+"""The gate: which reserved actions may pass.
 
 An ask freezes a list of actions. It stands while each action that has not used it is still what
 its task would do. A task takes its grants from the ask in the same commit that claims it.
@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from math import inf
 
-from intentctl.api.status import Problem, Reason
+import orjson
+
+from intentctl.api.base import Json
 from intentctl.compiler.actions import Action
 from intentctl.engine.messages import Finding
 from intentctl.engine.transitions import Move, Status
 from intentctl.engine.turn import Turn
-from intentctl.governance.asks import Ask, Shown, ask_digest, show
+from intentctl.governance.asks import Ask, Shown
 from intentctl.governance.rules import Decision
 from intentctl.governance.votes import Vote
 
@@ -40,6 +42,9 @@ def ungranted(turn: Turn, task: str, finding: Finding) -> Iterator[tuple[Action,
 
 def unused(turn: Turn, ask: Ask) -> Iterator[Shown]:
     for shown in ask.actions:
+        finding = turn.memory.findings.get(shown.task)
+        if finding and finding.preview.applies is False:
+            continue
         if shown.task in turn.memory.open and not _holds(
             turn, shown.task, shown.action, ask.decision
         ):
@@ -68,6 +73,14 @@ def just_voted(turn: Turn) -> bool:
     return all(turn.now < vote.cast_at + _JUST_CAST and not vote.signed for vote in votes)
 
 
+def choice(turn: Turn, finding: Finding) -> Json:
+    """What the owners have decided, for a task that is nothing but their decision."""
+    (decision,) = finding.decisions
+    counted = turn.tally(turn.asks[decision]).counted
+    chosen = orjson.loads(counted[0].choice) if turn.asks[decision].chooses else {}
+    return {"option": "", "answers": {}} | chosen | {"approvers": [vote.user for vote in counted]}
+
+
 def hold(turn: Turn, task: str, finding: Finding) -> None:
     """Make a task wait. If nobody has been asked about what it would do, a survey will ask."""
     missing = list(ungranted(turn, task, finding))
@@ -86,7 +99,7 @@ def consume(turn: Turn, task: str, finding: Finding) -> float:
         grants[_key(action.id, decision)] = turn.tally(ask).granted_until
     for ask in used.values():
         counted = turn.tally(ask).counted
-        evidence = {"digest": ask.digest, "votes": [_evidence(vote) for vote in counted]}
+        evidence = {"digest": ask.digest, "votes": [vote_evidence(vote) for vote in counted]}
         voters = ", ".join(vote.user for vote in counted)
         turn.note("Approved", ask.decision.id, task, voters, evidence)
     if used:
@@ -95,63 +108,8 @@ def consume(turn: Turn, task: str, finding: Finding) -> float:
     return min((grants[_key(a.id, d)] for a, d in _reserved(finding)), default=inf)
 
 
-def reconsider(turn: Turn) -> None:
-    """After a survey: withdraw asks that no longer describe the change, and put new ones."""
-    wanted: dict[Decision, dict[str, tuple[str, Action]]] = {}
-    urgent = set()
-    for name, task in turn.memory.open.items():
-        finding = turn.memory.findings.get(name)
-        if not finding or finding.preview.provisional:
-            continue
-        for action, decision in ungranted(turn, name, finding):
-            wanted.setdefault(decision, {})[action.id] = name, action
-            if name in turn.just_read and finding.ready and turn.ready(task):
-                urgent.add(decision)
-                if turn.progress(name).status is not Status.AWAITING:
-                    turn.move(name, Move.RESERVE, f"reserved by {decision.id}", since=0)
-    for ask in list(turn.asks.values()):
-        current = wanted.get(ask.decision, {})
-        waiting = [shown.action in current for shown in unused(turn, ask)]
-        # A task passes only as a whole, so one that has gained an action could never use this ask.
-        asking = {shown.task for shown in unused(turn, ask)}
-        grown = any(task in asking and id not in ask.ids for id, (task, _) in current.items())
-        if grown or not (waiting and all(waiting)):
-            del turn.asks[ask.decision.id]
-            if waiting:
-                turn.note("DecisionVoided", ask.decision.id, evidence={"digest": ask.digest})
-    for decision, actions in wanted.items():
-        if decision in urgent and decision.id not in turn.asks:
-            digest = ask_digest(turn.wish.uid, turn.run.id, decision, list(actions))
-            shown = tuple(
-                show(name, action, undone=turn.run.undoes(turn.memory.open[name]))
-                for name, action in actions.values()
-            )
-            turn.asks[decision.id] = Ask(decision, digest, turn.now, shown)
-            evidence = {"digest": digest, "question": decision.question, "actions": len(shown)}
-            turn.note("DecisionOpened", decision.id, evidence=evidence)
-
-
-def review(turn: Turn) -> None:
-    """Act on rejections, close asks that are used up, and wake when a vote lapses."""
-    for ask in list(turn.asks.values()):
-        decision, tally = ask.decision, turn.tally(ask)
-        if vote := tally.rejection:
-            evidence = {"digest": ask.digest, "votes": [_evidence(vote)]}
-            turn.note("Rejected", decision.id, actor=vote.user, evidence=evidence)
-            said = f": {vote.comment}" if vote.comment else ""
-            goals = ", ".join(list(dict.fromkeys(shown.task for shown in ask.actions))[:5])
-            message = f"goal {goals}: {vote.user} rejected decision {decision.id}{said}"
-            turn.fail(Problem(Reason.REJECTED, message))
-            return
-        if not any(unused(turn, ask)):
-            del turn.asks[decision.id]
-            if any(turn.progress(task).status is Status.AWAITING for task in turn.memory.open):
-                turn.memory.epoch = None  # they may have been waiting for their turn to ask
-        for vote in tally.counted:
-            turn.due(vote.cast_at + decision.valid_for)
-
-
-def _evidence(vote: Vote) -> dict[str, object]:
+def vote_evidence(vote: Vote) -> dict[str, object]:
     comment = {"comment": vote.comment} if vote.comment else {}
+    comment |= {"choice": vote.choice} if vote.choice != "{}" else {}
     signed = {"signed": asdict(vote.signed)} if vote.signed else {}
     return {"approval": vote.approval, "user": vote.user, "at": vote.cast_at} | comment | signed

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from intentctl.compiler.actions import Target
-from intentctl.engine import gate, runs, steps, surveys, tasks
+from intentctl.engine import asking, gate, keeping, runs, steps, surveys, tasks
 from intentctl.engine.messages import (
     Audited,
     Changed,
@@ -17,6 +17,7 @@ from intentctl.engine.messages import (
     Surveyed,
     Watch,
 )
+from intentctl.engine.state import Cause
 from intentctl.engine.transitions import ENDED, WORKING, Stage, Status
 from intentctl.engine.turn import WHOLE_RUN, Machine, Turn
 from intentctl.engine.wish import Wish
@@ -29,7 +30,7 @@ def advance(
     if turn.maybe_run and turn.memory.work is None:
         runs.recover(turn)
     if turn.maybe_run and turn.run.stage in WORKING:
-        gate.review(turn)  # a rejection comes before anything that the events would start
+        asking.review(turn)  # a rejection comes before anything that the events would start
     for event in events:
         _handle(turn, event)
     while not facts.stopping and _steer(turn):
@@ -48,6 +49,8 @@ def halted(wish: Wish, machine: Machine, facts: Facts) -> bool:
         or run.stage is not Stage.RUNNING
         or run.blocked
         or wish.desired == "Paused"
+        or run.paused
+        or (facts.successor and run.cause is not Cause.REVOKED)
         or facts.obstacle
         or facts.stopping
         or runs.wanted(wish, run)
@@ -82,7 +85,7 @@ def _handle(turn: Turn, event: Event) -> None:
         case Reverted():
             steps.undone(turn, event)
         case Audited():
-            runs.audited(turn, event, took)
+            keeping.audited(turn, event, took)
 
 
 def _changed(turn: Turn, keys: frozenset[str]) -> None:
@@ -91,7 +94,7 @@ def _changed(turn: Turn, keys: frozenset[str]) -> None:
         if own := keys.intersection(t.key for t in memory.findings[name].preview.targets):
             memory.recheck[name] = min(due, turn.now + 0.02)
             unclaimed -= own
-    memory.changed |= keys if turn.asks else unclaimed
+    memory.changed |= keys if turn.asks or memory.guarded else unclaimed
 
 
 def _steer(turn: Turn) -> bool:
@@ -116,7 +119,7 @@ def _steer(turn: Turn) -> bool:
         case Stage.UNDOING if idle:
             steps.undo_next(turn)
         case Stage.SUCCEEDED if idle and wish.contract.continuous:
-            runs.keep_true(turn)
+            keeping.keep_true(turn)
     return before != (turn.run.number, turn.run.stage)
 
 
@@ -127,13 +130,13 @@ def _work(turn: Turn, *, idle: bool) -> None:
     if memory.open:
         runs.watch_deadline(turn)
     if turn.run.stage in WORKING:
-        gate.review(turn)
+        asking.review(turn)
     if idle and turn.run.stage in WORKING:
         surveys.start(turn)
     if turn.run.stage is not Stage.RUNNING:
         return
     tasks.schedule(turn, may_start=_may_start(turn))
-    gate.review(turn)
+    asking.review(turn)
     if idle and WHOLE_RUN not in memory.jobs and surveys.outdated(turn):
         surveys.start(turn)
     if not (memory.open or memory.jobs or turn.run.failure):
@@ -143,7 +146,9 @@ def _work(turn: Turn, *, idle: bool) -> None:
 def _interests(turn: Turn) -> frozenset[Target]:
     """The objects whose change would change what the engine does or shows."""
     memory = turn.memory
-    if not turn.maybe_run or turn.run.stage is not Stage.RUNNING:
+    if not turn.maybe_run or turn.run.superseded_by:
+        return frozenset()
+    if turn.run.stage not in WORKING:
         return memory.kept or frozenset()
     waiting = {name for name in memory.recheck if turn.progress(name).status is Status.VERIFYING}
     for ask in turn.asks.values():
@@ -151,4 +156,4 @@ def _interests(turn: Turn) -> frozenset[Target]:
             waiting.update(shown.task for shown in gate.unused(turn, ask))
     previews = [memory.findings[name].preview for name in waiting if name in memory.findings]
     selected = (preview.selected for preview in previews if preview.selected)
-    return frozenset(selected).union(*(preview.targets for preview in previews))
+    return memory.guarded.union(selected, *(preview.targets for preview in previews))

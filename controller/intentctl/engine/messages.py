@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from intentctl.api.base import Json
-from intentctl.api.status import Problem
+from intentctl.api.status import Exhibit, Overlap, Problem
 from intentctl.compiler.actions import Action, Preview, Target, Undo
 from intentctl.governance.ledger import Entry
-from intentctl.governance.rules import Decision
+from intentctl.governance.rules import Decision, Prohibition
 from intentctl.governance.votes import Vote
 
 
@@ -25,6 +25,9 @@ class Facts:
     votes: tuple[Vote, ...] = ()
     congested: bool = False
     """Whether the ledger is too far ahead of its last commit for new tasks to start."""
+    successor: str = ""
+    """An Intent that supersedes this one."""
+    overlaps: tuple[Overlap, ...] = ()
     stopping: bool = False
     """The Intent is gone, or the controller is: record what is in flight, and start nothing."""
 
@@ -40,6 +43,12 @@ class Finding:
     """Whether all that the task needs was done when the world was read."""
     outdated: bool = False
     """Whether the world is known to have moved since."""
+    constraints: tuple[Prohibition, ...] = ()
+    """The constraints that apply to its actions."""
+    objections: tuple[Prohibition, ...] = ()
+    """The soft ones among them that it breaks."""
+    passed_over: tuple[str, ...] = ()
+    """Why each other alternative was not taken."""
 
 
 # Commands. Each but Watch and Entry is answered by exactly one event.
@@ -116,6 +125,10 @@ Command = Job | Watch | Entry
 class Surveyed:
     findings: dict[str, Finding]
     problem: Problem | None = None
+    evidence: dict[str, tuple[Exhibit, ...] | str] = field(default_factory=dict)
+    """For each decision that requires evidence: that, or the goals that it waits for."""
+    guarded: frozenset[Target] = frozenset()
+    """The objects that invariants read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +170,8 @@ class Audited:
     drifted: dict[str, list[str]] = field(default_factory=dict)
     """The objects that have drifted, by task."""
     kept: frozenset[Target] = frozenset()
+    editors: tuple[str, ...] = ()
+    """The field managers that last changed them."""
     problem: Problem | None = None
 
 

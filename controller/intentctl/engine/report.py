@@ -1,29 +1,28 @@
 """The one place that turns the engine's state into an Intent's status."""
 
 from intentctl.api.base import Json, timestamp
-from intentctl.api.rules import Owners
 from intentctl.api.status import (
     Condition,
-    CountedVote,
-    IgnoredVote,
     IntentStatus,
     PendingDecision,
     Phase,
     Problem,
     Reason,
 )
+from intentctl.compiler.cel import QUESTION
 from intentctl.engine import runs
 from intentctl.engine.messages import Facts
+from intentctl.engine.pending import pending_decision
 from intentctl.engine.state import Cause, Run
 from intentctl.engine.transitions import ENDED, WORKING, Stage, Status
 from intentctl.engine.turn import Machine, tally
 from intentctl.engine.wish import Wish
 from intentctl.engine.work import SWEEP
 
-_LISTED = 10
+_OVERLAPS_LISTED = 20
 _REMAINS_LISTED = 100
 _IN_PROGRESS = {Phase.PENDING, Phase.RUNNING, Phase.AWAITING_APPROVAL}
-_IN_PROGRESS |= {Phase.PAUSED, Phase.COMPENSATING}
+_IN_PROGRESS |= {Phase.PAUSED, Phase.COMPENSATING, Phase.NEEDS_CLARIFICATION}
 
 
 def at_rest(wish: Wish, machine: Machine, facts: Facts) -> bool:
@@ -33,7 +32,7 @@ def at_rest(wish: Wish, machine: Machine, facts: Facts) -> bool:
         return bool(facts.obstacle or wish.doubted)
     waits = (tally(wish, run, facts, ask).granted_until <= facts.now for ask in state.asks.values())
     stopped = run.stage in ENDED or run.blocked or run.paused or facts.obstacle or facts.stopping
-    return bool(stopped or any(waits))
+    return bool(stopped or any(waits) or (wish.contract.questions and _needs_answers(machine)))
 
 
 def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> IntentStatus:
@@ -54,7 +53,9 @@ def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> Int
         said = f"left in place: {left}; see status.remains" if current.remains else ""
         conditions.append(("WorldReverted", not said, "Remains" if said else "NothingLeft", said))
     total = sum(len(binding.tasks) for binding in state.plan.bindings)
-    done = sum(progress.status is Status.DONE for progress in state.tasks.values())
+    done = sum(
+        progress.status in (Status.DONE, Status.SKIPPED) for progress in state.tasks.values()
+    )
     swept = state.results.get(SWEEP)
     return IntentStatus(
         observed_generation=wish.generation,
@@ -65,6 +66,8 @@ def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> Int
         progress=f"{done}/{total}" if current else None,
         conditions=[_condition(wish, facts, previous, *row) for row in conditions],
         pending_decisions=pending or None,
+        open_questions=list(wish.contract.questions) or None,
+        overlaps=list(facts.overlaps[:_OVERLAPS_LISTED]) or None,
         dropped=swept.outputs["dropped"][:_REMAINS_LISTED] or None if swept else None,
         remains=list(current.remains[:_REMAINS_LISTED]) or None if current and ended else None,
     )
@@ -92,6 +95,8 @@ def _verdict(
         why = f" ({run.failure.message})" if run.failure else ""
         left = f"; {_count(len(run.remains), 'change')} left in place" if run.remains else ""
         return Phase.REVOKED, "Revoked", f"revoked{left or ' and undone'}{why}"
+    if run.superseded_by:
+        return Phase.PAUSED, "Superseded", f"superseded by {run.superseded_by}; it can be deleted"
     if run.paused:
         return (
             Phase.PAUSED,
@@ -99,7 +104,7 @@ def _verdict(
             f"paused; run: intentctl resume {wish.name} -n {wish.namespace}",
         )
     hiccup = machine.memory.hiccup
-    if run.stage is Stage.SUCCEEDED:
+    if run.stage is Stage.SUCCEEDED and not run.blocked:
         if hiccup and hiccup.reason is not Reason.UNAVAILABLE:
             return Phase.BLOCKED, hiccup.reason, f"cannot look for drift: {hiccup.message}"
         if machine.memory.drifted:
@@ -114,8 +119,18 @@ def _verdict(
         return phase, run.failure.reason, f"stopping, because {run.failure.message}"
     if run.blocked:
         return _stalled(Phase.BLOCKED, run.blocked)
+    if late := [name for name, ask in machine.state.asks.items() if ask.timed_out]:
+        message = f"decision {late[0]} was not approved within its timeout; run: {retry}"
+        return Phase.BLOCKED, Reason.DECISION_TIMED_OUT, message
     if pending:
         return Phase.AWAITING_APPROVAL, "AwaitingApproval", _asking(wish, pending)
+    if run.stage is Stage.RUNNING and (asked := _needs_answers(machine)):
+        command = f"intentctl answer {wish.name} -n {wish.namespace}"
+        return (
+            Phase.NEEDS_CLARIFICATION,
+            "OpenQuestion",
+            f"answer {', '.join(asked)}; run: {command}",
+        )
     if run.stage is Stage.PLANNING:
         return Phase.PENDING, "Planning", hiccup.message if hiccup else "planning"
     phase = Phase.COMPENSATING if run.cause is Cause.REVOKED else Phase.RUNNING
@@ -133,6 +148,8 @@ def _doing(machine: Machine) -> str:
             return f"goal {name}: {task.note}"
         if task.status is Status.RETRYING:
             return f"trying again: {task.note}"
+    if waiting := next(((n, t) for n, t in busy if t.status is Status.AWAITING), None):
+        return f"goal {waiting[0]}: {waiting[1].note}"
     return f"running {', '.join(name for name, _ in busy[:3])}".strip()
 
 
@@ -150,39 +167,18 @@ def _asking(wish: Wish, pending: list[PendingDecision]) -> str:
 
 
 def _pending(wish: Wish, machine: Machine, run: Run, facts: Facts) -> list[PendingDecision]:
-    pending = []
-    for _, ask in sorted(machine.state.asks.items()) if run.stage in WORKING else ():
-        decision, counted = ask.decision, tally(wish, run, facts, ask)
-        if counted.granted_until > facts.now:
-            continue
-        summary = [shown.line() for shown in ask.actions[:_LISTED]]
-        if more := len(ask.actions[_LISTED:]):
-            summary.append(f"and {_count(more, 'more action')}")
-        pending.append(
-            PendingDecision(
-                id=decision.id,
-                digest=ask.digest,
-                question=decision.question,
-                owners=Owners(users=list(decision.users), groups=list(decision.groups)),
-                quorum=decision.quorum,
-                allow_self_approval=decision.allow_self_approval,
-                since=timestamp(ask.since),
-                summary=summary,
-                votes=[
-                    CountedVote(
-                        approval=vote.approval,
-                        user=vote.user,
-                        expires_at=timestamp(vote.cast_at + decision.valid_for),
-                    )
-                    for vote in counted.counted
-                ],
-                ignored_votes=[
-                    IgnoredVote(approval=vote.approval, user=vote.user, why=why)
-                    for vote, why in counted.ignored[:_LISTED]
-                ],
-            )
-        )
-    return sorted(pending, key=lambda decision: "/" in decision.id)
+    asks = machine.state.asks.values() if run.stage in WORKING and not run.superseded_by else ()
+    tallies = ((ask, tally(wish, run, facts, ask)) for ask in asks if not ask.timed_out)
+    pending = [pending_decision(wish, *row) for row in tallies if row[1].granted_until <= facts.now]
+    return sorted(pending, key=lambda decision: ("/" in decision.id, decision.id))
+
+
+def _needs_answers(machine: Machine) -> list[str]:
+    """The open questions, if they are all that the run is waiting for."""
+    memory = machine.memory
+    asked = [name.removeprefix(QUESTION) for name, task in memory.open.items() if task.unanswered]
+    working = memory.jobs or any(progress.open for progress in machine.state.tasks.values())
+    return [] if working else asked
 
 
 def _condition(

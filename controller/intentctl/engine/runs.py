@@ -1,22 +1,18 @@
 """Runs: when one begins, and how it ends. An Intent has one at a time."""
 
 from dataclasses import replace
-from math import inf
 
 from intentctl.api.status import Problem, Reason
 from intentctl.compiler.certificate import bindings
 from intentctl.compiler.graph import Graph
 from intentctl.engine import steps, surveys
-from intentctl.engine.messages import Audit, Audited
 from intentctl.engine.state import Cause, Plan, Run
 from intentctl.engine.transitions import ENDED, WORKING, Move, Stage, Status
-from intentctl.engine.turn import WHOLE_RUN, Memory, Turn, authors, backoff
+from intentctl.engine.turn import Memory, Turn, authors
 from intentctl.engine.wish import Wish
 from intentctl.engine.work import UNDO_PREFIX, dropped, work_of
+from intentctl.governance.amendments import weakenings
 from intentctl.governance.ledger import CONTROLLER, Entry
-
-QUIET_AFTER_REPAIR = 60.0
-FREE_REPAIRS = 5
 
 
 def wanted(wish: Wish, run: Run | None) -> Cause | None:
@@ -55,7 +51,7 @@ def _load_work(turn: Turn) -> None:
     run, contract = turn.run, turn.wish.contract
     # A run of an older revision is only ended, which needs no graph.
     known = run.revision == contract.revision or run.cause is Cause.REVOKED
-    turn.memory.work = work_of(contract.graph, run) if known else Graph()
+    turn.memory.work = work_of(contract, run) if known else Graph()
     tasks = turn.work.tasks.items() if run.stage in WORKING else ()
     turn.memory.open = {name: task for name, task in tasks if turn.progress(name).open}
 
@@ -67,8 +63,8 @@ def begin(turn: Turn, cause: Cause) -> None:
         turn.move_run(Move.SUPERSEDE, cause)
     scope, remains = tuple(drifted), tuple[str, ...]()
     unrepaired = last and last.cause is Cause.DRIFTED and last.stage is not Stage.SUCCEEDED
-    if last and unrepaired and cause is Cause.RETRIED:
-        cause, scope = Cause.DRIFTED, last.scope
+    if last and (unrepaired or drifted) and cause is Cause.RETRIED:
+        cause, scope = Cause.DRIFTED, scope or last.scope
     repair, revocation = cause is Cause.DRIFTED, cause is Cause.REVOKED
     past = last or Run(0, cause, "", "", (), turn.now)
     turn.steps = steps.since(turn, 0)
@@ -93,7 +89,8 @@ def begin(turn: Turn, cause: Cause) -> None:
         succeeded=past.succeeded,
         floor=past.number if revocation else past.floor,
         base=past.base if repair or revocation else past.succeeded,
-        streak=_streak(turn, past) if drifted and repair else 0,
+        drifted=drifted_objects(turn) if repair else (),
+        amends=() if repair or revocation or wish.contract.problem else _weakened(turn),
         ordered=past.ordered,
     )
     turn.tasks, turn.asks = {}, {}
@@ -102,7 +99,7 @@ def begin(turn: Turn, cause: Cause) -> None:
     turn.plan = Plan(tuple(bindings(turn.work)))
     evidence = {"revision": turn.run.revision, "generation": wish.generation}
     if repair:
-        evidence["drifted"] = [name for names in drifted.values() for name in names][:20]
+        evidence["drifted"] = turn.run.drifted
     actor = CONTROLLER if repair else ", ".join(wish.authors)
     turn.note("RunStarted", cause, actor=actor, evidence=evidence)
     if wish.contract.problem and (not revocation or scope):
@@ -119,7 +116,11 @@ def _cancel_all(turn: Turn) -> None:
 
 
 def follow_pause(turn: Turn) -> None:
-    if (paused := turn.wish.desired == "Paused") != turn.run.paused:
+    run, successor = turn.run, turn.facts.successor
+    if successor and not run.superseded_by and run.cause is not Cause.REVOKED:
+        turn.update_run(superseded_by=successor, paused=True)
+        turn.note("Superseded", successor)
+    if (paused := turn.wish.desired == "Paused" or bool(turn.run.superseded_by)) != turn.run.paused:
         turn.update_run(paused=paused)
         turn.note("Paused" if paused else "Resumed", "spec.desiredState")
         turn.restart_clocks()
@@ -128,7 +129,11 @@ def follow_pause(turn: Turn) -> None:
 
 def watch_deadline(turn: Turn) -> None:
     deadline = turn.wish.contract.deadline
-    if deadline is not None and turn.due(turn.run.started_at + deadline):
+    if (
+        deadline is not None
+        and not turn.run.superseded_by
+        and turn.due(turn.run.started_at + deadline)
+    ):
         waiting = ", ".join(list(turn.memory.open)[:5])
         why = f" ({turn.run.blocked.message})" if turn.run.blocked else ""
         message = f"goal {waiting}: not done within the run's deadline of {deadline:g}s{why}"
@@ -138,7 +143,9 @@ def watch_deadline(turn: Turn) -> None:
 def succeed(turn: Turn) -> None:
     if turn.run.cause is Cause.REVOKED:
         _end(turn, Move.REVOKE)
-    elif turn.run.cause is Cause.DRIFTED:
+        return
+    turn.owed = {}
+    if turn.run.cause is Cause.DRIFTED:
         _end(turn, Move.SUCCEED)
     else:
         # A run that changed nothing leaves the one before it as what a revocation undoes.
@@ -176,7 +183,7 @@ def give_up(turn: Turn) -> None:
 
 
 def _end(turn: Turn, move: Move, **changes: object) -> None:
-    turn.update_run(ended_at=turn.now, **changes)
+    turn.update_run(ended_at=turn.now, blocked=None, **changes)
     remains = turn.run.remains
     cause = turn.run.failure.message if turn.run.failure else ""
     turn.move_run(move, cause, {"remains": remains[:100]} if remains else None)
@@ -185,32 +192,10 @@ def _end(turn: Turn, move: Move, **changes: object) -> None:
     turn.memory = Memory(old.work, barrier=old.barrier, watched=old.watched, due_at=turn.now)
 
 
-def keep_true(turn: Turn) -> None:
-    """After success: look for drift, and repair it, ever more slowly if it keeps coming back."""
-    memory = turn.memory
-    if memory.drifted:
-        excess = _streak(turn, turn.run) - FREE_REPAIRS
-        if excess < 0 or turn.due(turn.run.ended_at + backoff(excess + 3, longest=300)):
-            begin(turn, Cause.DRIFTED)
-    elif turn.due(memory.due_at):
-        memory.due_at, memory.changed = inf, frozenset()
-        turn.issue(WHOLE_RUN, Audit(None))
-    elif memory.changed and turn.due(memory.rested_at):
-        turn.issue(WHOLE_RUN, Audit(memory.changed))
-        memory.changed = frozenset()
+def drifted_objects(turn: Turn) -> tuple[str, ...]:
+    return tuple(name for names in turn.memory.drifted.values() for name in names)[:20]
 
 
-def _streak(turn: Turn, last: Run) -> int:
-    quiet = QUIET_AFTER_REPAIR + backoff(last.streak - FREE_REPAIRS + 4, longest=300)
-    return (
-        last.streak + 1 if last.cause is Cause.DRIFTED and turn.now < last.ended_at + quiet else 0
-    )
-
-
-def audited(turn: Turn, event: Audited, took: float) -> None:
-    memory = turn.memory
-    memory.rested_at, memory.hiccup = turn.now + 0.05 + 4 * took, event.problem
-    if event.problem:
-        turn.set_back(longest=30)
-    else:
-        memory.kept, memory.drifted, memory.setbacks = event.kept, event.drifted, 0
+def _weakened(turn: Turn) -> tuple[str, ...]:
+    present = {r.decision.id: r.written for r in turn.wish.contract.rules.reservations}
+    return tuple(id for id, owed in turn.owed.items() if weakenings(owed, present.get(id)))

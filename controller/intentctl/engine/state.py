@@ -10,6 +10,7 @@ from intentctl.api.status import Problem
 from intentctl.compiler.actions import Target, Undo
 from intentctl.compiler.graph import Task
 from intentctl.engine.transitions import OPEN, Stage, Status
+from intentctl.governance.amendments import Owed
 from intentctl.governance.asks import Ask
 from intentctl.governance.rules import Decision
 
@@ -37,6 +38,11 @@ class Run:
     failure: Problem | None = None
     scope: tuple[str, ...] = ()
     """For a repair, its tasks. For a revocation or an undo, the steps to take back, in order."""
+    drifted: tuple[str, ...] = ()
+    """For a repair, the first of the objects that had drifted."""
+    amends: tuple[str, ...] = ()
+    """The decisions that its revision weakens, whose earlier owners must first allow that."""
+    superseded_by: str = ""
     sweeps: bool = False
     """Whether it ends by looking at objects that have left the spec."""
     remains: tuple[str, ...] = ()
@@ -47,7 +53,7 @@ class Run:
     base: int = 0
     """Steps of runs up to this number are older than what a revocation undoes."""
     streak: int = 0
-    """How many repairs came in quick succession before this one."""
+    """How many repairs of the same objects came in quick succession before this one."""
     ordered: int = 0
     """The `order` of the latest step that had an effect."""
     ended_at: float = 0
@@ -82,6 +88,8 @@ class Progress:
     """The approvals that it has consumed, each until when it lasts."""
     ran: bool = False
     """Whether it, or a task before it, ran instead of being carried over."""
+    way: int | None = None
+    """The alternative that it has started on, and keeps to."""
 
     @property
     def open(self) -> bool:
@@ -129,6 +137,7 @@ class Result:
     inputs: str
     outputs: Json
     targets: tuple[Target, ...]
+    way: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +167,7 @@ class State:
     steps: dict[str, Step] = field(default_factory=dict)
     results: dict[str, Result] = field(default_factory=dict)
     applied: dict[str, Applied] = field(default_factory=dict)
+    owed: dict[str, Owed] = field(default_factory=dict)
 
     def progress(self, task: str) -> Progress:
         return self.tasks.get(task, NOT_STARTED)

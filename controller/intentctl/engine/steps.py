@@ -52,7 +52,8 @@ def store_ahead(turn: Turn, claimed: str = "") -> None:
     held: set[str] = set()
     for name, task in turn.memory.open.items() if turn.run.follows_spec else ():
         finding = turn.memory.findings.get(name)
-        if not finding or finding.preview.provisional or not held.isdisjoint(task.needs):
+        unsure = not finding or finding.preview.provisional or task.when or task.others
+        if not finding or unsure or not held.isdisjoint(task.needs):
             held.add(name)
             continue
         actions = finding.preview.actions

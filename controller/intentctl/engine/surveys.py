@@ -3,12 +3,13 @@
 from dataclasses import replace
 from math import inf
 
+from intentctl.api.plan import Certificate
 from intentctl.api.status import Problem, Reason
 from intentctl.compiler.certificate import certify
-from intentctl.engine import gate, steps, tasks
-from intentctl.engine.messages import Survey, Surveyed
+from intentctl.engine import asking, steps, tasks
+from intentctl.engine.messages import Finding, Survey, Surveyed
 from intentctl.engine.transitions import Move, Stage, Status
-from intentctl.engine.turn import WHOLE_RUN, Turn
+from intentctl.engine.turn import WHOLE_RUN, Turn, authors
 
 
 def outdated(turn: Turn) -> bool:
@@ -32,7 +33,9 @@ def start(turn: Turn) -> None:
             name in memory.recheck and turn.progress(name).status is Status.VERIFYING
         ):
             continue
-        if ready and task.inputs and tasks.carry_over(turn, task, task.inputs.hash):
+        if task.unanswered or (
+            ready and task.settled and tasks.carry_over(turn, task, task.settled.hash)
+        ):
             continue
         unchanged = result and result.definition and result.definition == task.definition
         if ready or not (unchanged and turn.run.follows_spec):
@@ -48,6 +51,7 @@ def surveyed(turn: Turn, event: Surveyed, took: float) -> None:
         turn.set_back(longest=5)
     if memory.hiccup or turn.run.stage not in (Stage.PLANNING, Stage.RUNNING):
         return
+    memory.guarded = event.guarded or memory.guarded
     for name, finding in event.findings.items():
         if name in memory.open and name not in memory.jobs:
             memory.findings[name] = finding
@@ -65,13 +69,30 @@ def surveyed(turn: Turn, event: Surveyed, took: float) -> None:
             certificate = turn.plan.certificate
             turn.move_run(Move.PLAN, evidence=certificate.dump() if certificate else None)
             steps.store_ahead(turn)
-        gate.reconsider(turn)
+        asking.reconsider(turn, event.evidence)
     if before[:2] != (turn.run.blocked, turn.asks) and before[2] is turn.run.stage:
         issue_certificate(turn, problem)
 
 
 def issue_certificate(turn: Turn, problem: Problem | None) -> None:
-    previews = {name: finding.preview for name, finding in turn.memory.findings.items()}
-    run = turn.run
-    certificate = certify(run.revision, turn.work, previews, problem, compensates=run.compensates)
-    turn.plan = replace(turn.plan, certificate=certificate)
+    turn.plan = replace(turn.plan, certificate=certificate_of(turn, turn.memory.findings, problem))
+
+
+def certificate_of(
+    turn: Turn, findings: dict[str, Finding], problem: Problem | None
+) -> Certificate:
+    run, contract = turn.run, turn.wish.contract
+    own = {rule.id: rule for rule in contract.rules.prohibitions if rule.constraint}
+    rules = own | {rule.id: rule for finding in findings.values() for rule in finding.constraints}
+    broken = {rule.id for finding in findings.values() for rule in finding.objections}
+    broken |= {id for id, rule in rules.items() if problem and rule.label in problem.message}
+    writers = authors(turn.wish, run)
+    return certify(
+        run.revision,
+        turn.work,
+        {name: finding.preview for name, finding in findings.items()},
+        problem,
+        compensates=run.compensates,
+        constraints=[rule.provenance(writers, kept=id not in broken) for id, rule in rules.items()],
+        assumptions=contract.assumptions,
+    )

@@ -8,7 +8,7 @@ from intentctl.api.base import Json
 from intentctl.api.plan import CertificateStatus
 from intentctl.api.status import Problem, Reason
 from intentctl.compiler.actions import Action, Preview
-from intentctl.compiler.graph import Task
+from intentctl.compiler.graph import DECIDED, Task
 from intentctl.engine import gate, steps
 from intentctl.engine.messages import (
     Check,
@@ -22,7 +22,7 @@ from intentctl.engine.messages import (
 from intentctl.engine.state import Result
 from intentctl.engine.transitions import Move, Stage, Status
 from intentctl.engine.turn import WHOLE_RUN, Turn, backoff
-from intentctl.engine.work import PRUNED, RESTORED, UNDO_PREFIX, carries
+from intentctl.engine.work import AMEND_PREFIX, PRUNED, RESTORED, UNDO_PREFIX, carries
 
 MAX_IN_FLIGHT = 64
 LONGEST_BACKOFF = 15.0
@@ -30,8 +30,9 @@ LONGEST_BACKOFF = 15.0
 # These pass by themselves or when someone mends the cause, so they do not fail a run.
 _BLOCKING = {Reason.PERMISSION_DENIED, Reason.OWNED_ELSEWHERE, Reason.NOT_FOUND}
 _BLOCKING |= {Reason.NON_GOAL_VIOLATED, Reason.CONSTRAINT_VIOLATED, Reason.INVALID_POLICY}
+_BLOCKING |= {Reason.EFFECT_DENIED, Reason.RISK_EXCEEDED, Reason.INVARIANT_VIOLATED}
 
-_ANSWER_IS_PROOF = (outcomes.APPLIED, outcomes.PATCHED, outcomes.COMPUTED, RESTORED)
+_ANSWER_IS_PROOF = (outcomes.APPLIED, outcomes.PATCHED, outcomes.COMPUTED, RESTORED, DECIDED)
 
 
 def carry_over(turn: Turn, task: Task, inputs: str) -> bool:
@@ -44,8 +45,10 @@ def carry_over(turn: Turn, task: Task, inputs: str) -> bool:
 def schedule(turn: Turn, *, may_start: bool) -> None:
     """Give each open task that has no command in flight its next one."""
     memory = turn.memory
+    working: Task | None = None  # the first has the highest priority, by the order of the graph
     for name, task in list(memory.open.items()):
         if name in memory.jobs:
+            working = working or task
             continue
         if len(memory.jobs) >= MAX_IN_FLIGHT:
             return
@@ -55,7 +58,12 @@ def schedule(turn: Turn, *, may_start: bool) -> None:
             if turn.due(min(memory.recheck[name], inf if stopped else _deadline(turn, task))):
                 memory.recheck[name] = inf
                 turn.issue(name, Check(name, memory.findings[name].preview, reread=True))
-        elif not may_start or not turn.ready(task):
+        elif (
+            not may_start
+            or not turn.ready(task)
+            or task.unanswered
+            or (not progress and working and working.priority > task.priority)
+        ):
             continue
         elif progress and progress.status is Status.AWAITING:
             if not (finding and gate.passes(turn, name, finding)):
@@ -66,15 +74,18 @@ def schedule(turn: Turn, *, may_start: bool) -> None:
                 turn.issue(name, Prepare(name, finding, confirm=True))
         elif not progress or turn.due(progress.retry_at):
             _begin(turn, task, finding)
+        working = working or (task if name in memory.jobs else None)
 
 
 def _stands(turn: Turn, finding: Finding) -> bool:
-    """The judge is a pure function, so its verdict stands while none of its arguments changes."""
-    return not finding.outdated and finding.epoch == turn.facts.epoch
+    """The judge is a pure function, so its verdict stands while none of its arguments changes.
+    Invariants are read afresh before each step."""
+    unchanged = not finding.outdated and finding.epoch == turn.facts.epoch
+    return unchanged and not turn.wish.contract.invariants
 
 
 def _begin(turn: Turn, task: Task, finding: Finding | None) -> None:
-    if task.inputs and carry_over(turn, task, task.inputs.hash):
+    if task.settled and carry_over(turn, task, task.settled.hash):
         return
     reserved = bool(finding and any(gate.ungranted(turn, task.id, finding)))
     if (
@@ -113,12 +124,23 @@ def _ids(finding: Finding | None) -> set[str]:
 
 def _launch(turn: Turn, task: Task, finding: Finding, *, confirm: bool = False) -> None:
     preview, progress = finding.preview, turn.progress(task.id)
-    assert not preview.provisional
+    assert not preview.provisional and preview.applies is not None
+    if not preview.applies:
+        turn.move(task.id, Move.SKIP, "its condition is false", ran=True)
+        turn.results[task.id] = Result("", "", {}, ())
+        return
+    task = task.way(preview.way)
     if carry_over(turn, task, preview.inputs):
         return
+    if task.outcome == DECIDED:
+        preview = replace(preview, values=gate.choice(turn, finding))
     valid_until = gate.consume(turn, task.id, finding)
     if progress.status is not Status.RUNNING:
-        turn.move(task.id, Move.START, since=progress.since or turn.now, ran=True)
+        chosen = (
+            {"way": preview.way, "passedOver": finding.passed_over} if finding.passed_over else None
+        )
+        since = progress.since or turn.now
+        turn.move(task.id, Move.START, evidence=chosen, since=since, ran=True, way=preview.way)
     steps.engage(turn, task, preview)
     if writes := tuple(action for action in preview.actions if action.verb != "get"):
         steps.claim(turn, task, writes, finding)
@@ -129,7 +151,7 @@ def _launch(turn: Turn, task: Task, finding: Finding, *, confirm: bool = False) 
 
 
 def performed(turn: Turn, event: Performed) -> None:
-    task, finding = turn.work.tasks[event.task], turn.memory.findings[event.task]
+    task, finding = turn.task(event.task), turn.memory.findings[event.task]
     steps.settle(turn, task, event)
     preview = replace(finding.preview, seen=finding.preview.seen | event.objects)
     turn.memory.findings[task.id] = replace(finding, preview=preview, outdated=True)
@@ -179,7 +201,7 @@ def _verify(turn: Turn, task: Task, preview: Preview) -> None:
 
 
 def checked(turn: Turn, event: Checked, took: float) -> None:
-    task, problem = turn.work.tasks[event.task], event.problem
+    task, problem = turn.task(event.task), event.problem
     progress = turn.progress(task.id)
     if event.outputs is not None:
         _finish(turn, task, turn.memory.findings[task.id].preview, event.outputs)
@@ -204,6 +226,9 @@ def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
     turn.move(task.id, Move.FINISH, evidence={"verified": checks} if checks else None)
     if task.outcome == RESTORED:
         steps.reverted(turn, task.id.removeprefix(UNDO_PREFIX), preview.remains)
+    elif task.id.startswith(AMEND_PREFIX):
+        del turn.owed[task.id.removeprefix(AMEND_PREFIX)]
+        turn.memory.epoch = None  # what it reserved is judged again without it
     elif task.outcome == PRUNED:
         for key in (preview.values or {})["gone"]:
             turn.applied.pop(key, None)
@@ -212,7 +237,9 @@ def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
     if turn.run.follows_spec:
         steps.conclude(turn, task)
         targets = () if task.outcome == PRUNED else preview.targets
-        turn.results[task.id] = Result(task.definition, preview.inputs, outputs, targets)
+        turn.results[task.id] = Result(
+            task.definition, preview.inputs, outputs, targets, preview.way
+        )
 
 
 def _deadline(turn: Turn, task: Task) -> float:

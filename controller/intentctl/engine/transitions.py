@@ -29,6 +29,7 @@ class Status(StrEnum):
     RETRYING = "Retrying"
     VERIFYING = "Verifying"
     DONE = "Done"
+    SKIPPED = "Skipped"
     BROKEN = "Broken"
     CANCELLED = "Cancelled"
     UNDONE = "Undone"
@@ -49,6 +50,7 @@ class Move(StrEnum):
     WAIT = "TaskWaiting"
     FINISH = "TaskSucceeded"
     CARRY = "TaskCarriedOver"
+    SKIP = "TaskSkipped"
     BREAK = "TaskFailed"
     CANCEL = "TaskCancelled"
     REVERT = "TaskUndone"
@@ -74,10 +76,11 @@ TRANSITIONS: dict[Move, tuple[frozenset[Stage] | frozenset[Status], Stage | Stat
     Move.WAIT: (_STARTED - {Status.VERIFYING}, Status.VERIFYING),
     Move.FINISH: (_STARTED, Status.DONE),
     Move.CARRY: (OPEN, Status.DONE),
+    Move.SKIP: (OPEN, Status.SKIPPED),
     Move.BREAK: (OPEN, Status.BROKEN),
     Move.CANCEL: (OPEN - {Status.PENDING}, Status.CANCELLED),
     Move.REVERT: (
-        frozenset({Status.PENDING, Status.DONE, Status.BROKEN, Status.CANCELLED}),
+        frozenset({Status.PENDING, Status.DONE, Status.SKIPPED, Status.BROKEN, Status.CANCELLED}),
         Status.UNDONE,
     ),
 }

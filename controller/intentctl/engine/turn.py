@@ -46,6 +46,10 @@ class Memory:
     """When each waiting task should look at its objects again."""
     kept: frozenset[Target] | None = None
     drifted: dict[str, list[str]] = field(default_factory=dict)
+    editors: tuple[str, ...] = ()
+    guarded: frozenset[Target] = frozenset()
+    lacks_evidence: bool = False
+    """Whether a decision will be asked once some task has finished."""
     watched: frozenset[Target] = frozenset()
     wake_at: float = inf
 
@@ -76,6 +80,7 @@ class Turn:
         self.maybe_run, self.plan = state.run, state.plan
         self.tasks, self.asks, self.steps = dict(state.tasks), dict(state.asks), dict(state.steps)
         self.results, self.applied = dict(state.results), dict(state.applied)
+        self.owed = dict(state.owed)
         self.memory = replace(
             memory,
             open=dict(memory.open),
@@ -96,7 +101,7 @@ class Turn:
 
     @property
     def state(self) -> State:
-        parts = self.tasks, self.asks, self.steps, self.results, self.applied
+        parts = self.tasks, self.asks, self.steps, self.results, self.applied, self.owed
         return State(self.maybe_run, self.plan, *parts)
 
     @property
@@ -106,6 +111,10 @@ class Turn:
 
     def progress(self, task: str) -> Progress:
         return self.tasks.get(task, NOT_STARTED)
+
+    def task(self, name: str) -> Task:
+        """A task, as the alternative that it has started on."""
+        return self.work.tasks[name].way(self.progress(name).way or 0)
 
     def ready(self, task: Task) -> bool:
         return self.memory.open.keys().isdisjoint(task.needs)
@@ -157,6 +166,8 @@ class Turn:
         if status not in OPEN:
             self.memory.open.pop(task, None)
             self.memory.recheck.pop(task, None)
+            if self.memory.lacks_evidence:
+                self.memory.epoch = None
 
     def fail(self, problem: Problem) -> None:
         """Start nothing more. The first failure is the one that the run reports."""

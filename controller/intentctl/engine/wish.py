@@ -4,11 +4,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from intentctl.api import names
+from intentctl.api.answers import Prompt
 from intentctl.api.base import Json, seconds
 from intentctl.api.graph import TaskGraphSpec
-from intentctl.api.status import Problem, ProblemError
+from intentctl.api.intent import Subject
+from intentctl.api.status import Problem, ProblemError, Reason
+from intentctl.compiler import people
+from intentctl.compiler.compile import compile_graph, parse_spec
 from intentctl.compiler.coverage import task_graph
-from intentctl.compiler.graph import Graph, compile_graph, parse_spec, revision
+from intentctl.compiler.graph import Graph, revision
+from intentctl.compiler.invariants import Invariant, compile_invariants
 from intentctl.governance.rules import Rules, intent_rules
 
 
@@ -25,6 +30,11 @@ class Contract:
     deadline: float | None = None
     compensates: bool = True
     continuous: bool = False
+    invariants: tuple[Invariant, ...] = ()
+    subjects: tuple[Subject, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    questions: tuple[Prompt, ...] = ()
+    supersedes: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +58,9 @@ def compile_contract(name: str, namespace: str, stored: Any) -> Contract:
         spec = parse_spec(stored)
         graph = compile_graph(spec, namespace)
         rules = intent_rules(spec, graph)
+        invariants = compile_invariants(spec, namespace)
+        if spec.supersedes == name:
+            raise ProblemError(Reason.INVALID_SPEC, "spec.supersedes: an Intent cannot name itself")
     except ProblemError as error:
         return Contract(hashed, error.problem)
     deadline = spec.termination.deadline
@@ -60,6 +73,11 @@ def compile_contract(name: str, namespace: str, stored: Any) -> Contract:
         deadline=seconds(deadline) if deadline else None,
         compensates=spec.termination.on_failure == "Compensate",
         continuous=spec.lifecycle == "Continuous",
+        invariants=invariants,
+        subjects=tuple(spec.affected_subjects),
+        assumptions=people.assumptions(spec),
+        questions=people.prompts(spec),
+        supersedes=spec.supersedes or "",
     )
 
 

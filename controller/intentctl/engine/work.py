@@ -6,13 +6,17 @@ from dataclasses import dataclass, replace
 from intentctl.api import outcomes
 from intentctl.api.base import Json
 from intentctl.compiler.actions import Target
-from intentctl.compiler.graph import Graph, Task, resolve_inputs
+from intentctl.compiler.graph import DECIDED, Graph, Task, extended, resolve_inputs
+from intentctl.compiler.invariants import LAST_CHECK
+from intentctl.compiler.people import computed
 from intentctl.engine.state import Applied, Cause, Result, Run, State
+from intentctl.engine.wish import Contract
 
 SWEEP = "(dropped)"
 PRUNED = "objects.pruned"
 RESTORED = "objects.restored"
 UNDO_PREFIX = "undo/"
+AMEND_PREFIX = "amend/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +28,8 @@ class Kept:
     manifest: Json
 
 
-def work_of(graph: Graph, run: Run) -> Graph:
+def work_of(contract: Contract, run: Run) -> Graph:
+    graph = contract.graph
     if run.cause is Cause.REVOKED:
         ids = [UNDO_PREFIX + step for step in run.scope]
         chain = (
@@ -33,10 +38,15 @@ def work_of(graph: Graph, run: Run) -> Graph:
         return Graph({task.id: task for task in chain})
     if run.cause is Cause.DRIFTED:
         return replace(graph, tasks=_repairs(graph, set(run.scope)))
+    tasks = graph.tasks
+    if run.amends:
+        first = {AMEND_PREFIX + id: Task(AMEND_PREFIX + id, DECIDED) for id in run.amends}
+        tasks = first | {id: t if t.needs else extended(t, first) for id, t in tasks.items()}
     if run.sweeps:
-        sweep = Task(SWEEP, PRUNED, needs=tuple(graph.tasks))
-        return replace(graph, tasks=graph.tasks | {SWEEP: sweep})
-    return graph
+        tasks = tasks | {SWEEP: Task(SWEEP, PRUNED, needs=tuple(tasks))}
+    if contract.invariants:
+        tasks = tasks | {LAST_CHECK: computed(LAST_CHECK, {}, needs=tuple(tasks))}
+    return replace(graph, tasks=tasks)
 
 
 def _repairs(graph: Graph, scope: set[str]) -> dict[str, Task]:
@@ -49,17 +59,19 @@ def _repairs(graph: Graph, scope: set[str]) -> dict[str, Task]:
         if task.id in scope:
             # Success described the objects before a later goal changed them.
             success = () if task.id in overtaken else task.success
-            tasks[task.id] = replace(task, needs=tuple(sorted(before)), follows=(), success=success)
+            tasks[task.id] = replace(
+                task, needs=tuple(sorted(before)), follows=(), success=success, when=()
+            )
     return tasks
 
 
 def carries(state: State, task: Task, inputs: str) -> bool:
     """Whether an earlier run's result stands for this task, which is ready."""
     result = state.results.get(task.id)
-    if not (result and state.run and state.run.follows_spec) or task.id == SWEEP:
+    if not (result and state.run and state.run.follows_spec and task.definition):
         return False
     # What was observed or overwritten before is no longer known once an earlier task has run.
-    upsetting = task.needs if task.outcome == outcomes.OBSERVED else task.follows
+    upsetting = task.needs if task.outcome in (outcomes.OBSERVED, DECIDED) else task.follows
     upsetting += task.reads if task.success else ()
     return (result.definition, result.inputs) == (task.definition, inputs) and not any(
         state.progress(earlier).ran for earlier in upsetting
@@ -82,14 +94,15 @@ def dropped(graph: Graph, applied: Iterable[Applied], results: dict[str, Result]
 def kept(graph: Graph, namespace: str, results: dict[str, Result]) -> dict[str, Kept]:
     """Each applied object as the whole Intent left it: later goals have the last word."""
     found: dict[str, Kept] = {}
-    for task in graph.tasks.values():
-        if not (result := results.get(task.id)):
+    for goal in graph.tasks.values():
+        if not (result := results.get(goal.id)) or not result.targets:
             continue
+        task = goal.way(result.way)
         if task.outcome in (outcomes.DELETED, outcomes.EVICTED):
             for target in result.targets:
                 found.pop(target.key, None)
         elif task.outcome in (outcomes.APPLIED, outcomes.PATCHED):
-            outputs = {goal: results[goal].outputs for goal in task.reads}
+            outputs = {read: results[read].outputs for read in task.reads}
             manifests = resolve_inputs(task, namespace, outputs).objects.values()
             rows = zip(result.targets, manifests, result.outputs["objects"], strict=True)
             for target, manifest, written in rows:

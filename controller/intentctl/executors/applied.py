@@ -11,7 +11,7 @@ from intentctl.compiler import fields, ownership
 from intentctl.compiler.actions import Action, Method, Preview, Target
 from intentctl.compiler.ownership import UNKNOWN, Shape
 from intentctl.executors.protocol import Case, Executor, adopts, gather, if_it_changes
-from intentctl.executors.world import World
+from intentctl.executors.world import Standing, World
 
 Found = Action | Json | None
 
@@ -88,20 +88,28 @@ async def _examine(
 
 
 async def _may_force(case: Case, target: Target, manifest: Json, live: Json) -> bool:
-    """Without takeOwnership, an apply still takes back what the Intent itself has patched. A hand
-    edit takes a field with it, so a repair takes that back too; but never from another Intent."""
-    manager, owners = case.world.manager, ownership.entries(live)
-    if case.repair and not ownership.other_intents(owners, manager):
+    """Without takeOwnership, an apply still takes what the Intent itself has patched, and what the
+    Intent that it supersedes has written. A hand edit takes a field with it, so a repair takes
+    that back too; but never from another Intent."""
+    world, owners = case.world, ownership.entries(live)
+    others = {
+        name: await world.standing(name) for name in ownership.other_intents(owners, world.manager)
+    }
+    rivals = {name for name, how in others.items() if how in (Standing.KEEPS, Standing.DONE)}
+    yielding = {name for name, how in others.items() if how is Standing.SUPERSEDED}
+    if case.repair and not rivals:
         return True
-    if not case.repair and "Update" not in ownership.claims(owners, manager):
+    if not (case.repair or yielding or "Update" in ownership.claims(owners, world.manager)):
         return False
     probe = case.action("update", "force", target, request=manifest, old=live)
-    forced = await case.world.send(probe, dry_run=True)
-    losses = ownership.losses(owners, ownership.entries(forced))
+    forced = await world.send(probe, dry_run=True)
+    losers = {
+        entry.get("manager", "") for entry in ownership.losses(owners, ownership.entries(forced))
+    }
     if not case.repair:
-        return all(entry.get("manager") == manager for entry in losses)
-    if rivals := ", ".join(sorted(ownership.other_intents(losses, manager))):
-        message = f"{target}: {rivals} applies other values to its fields; keep them in one Intent"
+        return losers <= {world.manager, *yielding}
+    if named := ", ".join(sorted(losers & rivals)):
+        message = f"{target}: {named} applies other values to its fields; keep them in one Intent"
         raise ProblemError(Reason.OWNED_ELSEWHERE, message)
     return True
 

@@ -40,7 +40,8 @@ def _dropped(case: Case) -> list[Applied] | None:
     state = case.state
     done = {t: result for t, result in state.results.items() if not state.progress(t).open}
     if any(
-        task.outcome == outcomes.APPLIED and not task.inputs and task.id not in done
+        (task.others or (task.outcome == outcomes.APPLIED and not task.inputs))
+        and task.id not in done
         for task in case.graph.tasks.values()
     ):
         return None
@@ -69,6 +70,7 @@ async def _fate(case: Case, entry: Applied) -> Action | Json | str | None:
         return None
     if "deletionTimestamp" in live["metadata"]:
         return trace(target, live["metadata"]["uid"])
-    if others := ownership.other_intents(ownership.entries(live), manager):
+    appliers = [entry for entry in ownership.entries(live) if entry["operation"] == "Apply"]
+    if others := ownership.other_intents(appliers, manager):
         return f"{target} (also applied by {', '.join(sorted(others))})"
     return removal(case, target, live, goal=entry.goal) if prune else str(target)

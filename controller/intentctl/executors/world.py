@@ -1,6 +1,8 @@
 """The cluster as one Intent's service account sees it. Every read and write of a step is here."""
 
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
 import orjson
@@ -9,7 +11,7 @@ from intentctl.api.base import Json
 from intentctl.api.status import ProblemError, Reason
 from intentctl.cluster.connection import APPLY, MERGE, ApiError, Connection
 from intentctl.cluster.discovery import Discovery
-from intentctl.compiler import manifests
+from intentctl.compiler import manifests, ownership
 from intentctl.compiler.actions import Action, Target
 from intentctl.compiler.graph import Graph, unknown
 from intentctl.compiler.manifests import Reference
@@ -55,6 +57,21 @@ def trace(target: Target, uid: str) -> Json:
     return {"apiVersion": target.api_version, "kind": target.kind, "metadata": meta}
 
 
+class Standing(Enum):
+    """How another Intent stands to the fields that it has written."""
+
+    KEEPS = auto()
+    DONE = auto()
+    """It has no repairs, but is still there."""
+    GONE = auto()
+    SUPERSEDED = auto()
+    """By the Intent that asks."""
+
+
+async def _keeps(_manager: str) -> Standing:
+    return Standing.KEEPS
+
+
 @dataclass(slots=True)
 class World:
     connection: Connection
@@ -62,6 +79,14 @@ class World:
     manager: str
     room: int = MAX_READ
     """How many more bytes may be read."""
+    standing: Callable[[str], Awaitable[Standing]] = _keeps
+    shared: dict[str, Json] = field(default_factory=dict)
+    """The objects read so far in which other Intents have fields, by key."""
+
+    def noted(self, target: Target, live: Json) -> Json:
+        if ownership.other_intents(ownership.entries(live), self.manager):
+            self.shared[target.key] = live
+        return live
 
     async def locate(self, named: Reference, graph: Graph) -> Target:
         version, kind, namespace, name = named
@@ -86,7 +111,7 @@ class World:
 
     async def read(self, target: Target, request: Json | None = None) -> Json | None:
         try:
-            return hide(await self._call("GET", target.path), request)
+            return self.noted(target, hide(await self._call("GET", target.path), request))
         except ApiError as error:
             if error.status == 404:
                 return None
@@ -104,7 +129,9 @@ class World:
                 if error.status != 404:
                     raise
                 return found
-            found += [hide(item | kind) for item in page["items"]]
+            for item in page["items"]:
+                target = among._replace(name=item["metadata"]["name"])
+                found.append(self.noted(target, hide(item | kind)))
             query["continue"] = page["metadata"].get("continue")
             if len(found) > most or not query["continue"]:
                 return found

@@ -5,8 +5,10 @@ from functools import cached_property
 
 import orjson
 
+from intentctl.api.status import Exhibit
 from intentctl.compiler import fields, manifests
 from intentctl.compiler.actions import Action, Target, Verb
+from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.fields import Change
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.ownership import Shape
@@ -52,21 +54,35 @@ class Ask:
     digest: str
     since: float
     actions: tuple[Shown, ...]
+    evidence: tuple[Exhibit, ...] = ()
+    closes_at: float | None = None
+    cautions: tuple[str, ...] = ()
+    timed_out: bool = False
+
+    @cached_property
+    def chooses(self) -> bool:
+        """Whether a vote on it also makes the decision's choice."""
+        return any(shown.task == CHOICE + self.decision.id for shown in self.actions)
 
     @cached_property
     def ids(self) -> frozenset[str]:
         return frozenset(shown.action for shown in self.actions)
 
 
-def ask_digest(intent_uid: str, run: str, decision: Decision, actions: list[str]) -> str:
+def ask_digest(
+    intent_uid: str, run: str, decision: Decision, actions: list[str], evidence: tuple[Exhibit, ...]
+) -> str:
     """`actions` are ids, each the hash of a capability, a request and the state that it changes."""
-    return digest([intent_uid, run, decision.definition, sorted(actions)])
+    shown = [exhibit.value for exhibit in evidence]
+    return digest([intent_uid, run, decision.definition, sorted(actions), shown])
 
 
 def show(task: str, action: Action, *, undone: bool) -> Shown:
     old, new = action.old or {}, action.request if action.new is None else action.new
     before, after = (manifests.content(state) if state else None for state in (old, new))
     changes = [] if action.verb == "get" else fields.changes(before, after, Shape.of(old, new))
+    if action.method == "decide":
+        changes = fields.changes(action.present, action.request.get("decision"))
     if not action.reversible:
         undo = "it cannot be undone"
     else:

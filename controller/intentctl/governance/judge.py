@@ -8,7 +8,7 @@ from intentctl.api.base import Json
 from intentctl.api.status import Problem, Reason
 from intentctl.compiler import cel
 from intentctl.compiler.actions import Action, Target
-from intentctl.governance.rules import Decision, Rules
+from intentctl.governance.rules import Decision, Prohibition, Rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,12 @@ class Court:
     labels: Mapping[str, Mapping[str, str]]
     """The labels of the Intent's namespace and of the actions'."""
 
+    def covering(self, action: Action) -> list[Rules]:
+        places = [
+            (n, self.labels.get(n, {})) for n in (self.namespace, namespace_of(action.target))
+        ]
+        return [rules for rules in self.rules if any(rules.applies(*place) for place in places)]
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -31,6 +37,8 @@ class Verdict:
 
     denial: Problem | None = None
     decisions: tuple[Decision, ...] = ()
+    objections: tuple[Prohibition, ...] = ()
+    """The soft constraints that it breaks."""
     incomplete: bool = False
     """A rule needs the object, which the action does not carry yet. This is not a permission."""
 
@@ -59,29 +67,30 @@ def judge(court: Court, action: Action) -> Verdict:
             incomplete = True
             return None
 
-    places = [(n, court.labels.get(n, {})) for n in (court.namespace, namespace_of(action.target))]
-    decisions = []
-    for rules in court.rules:
-        if not any(rules.applies(*place) for place in places):
-            continue
+    decisions, objections = [], []
+    for rules in court.covering(action):
         if rules.broken:
             return Verdict(denial=rules.broken)
         for rule in rules.prohibitions:
-            if isinstance(answer := outcome(rule.test), str):
+            limited = rule.goals is not None and action.goal not in rule.goals
+            if limited or (answer := outcome(rule.test)) in (None, rule.allowed_if):
+                continue
+            if rule.weight:
+                objections.append(rule)
+            elif isinstance(answer, str):
                 return _deny(rule.reason, action, _erred(rule.label, answer))
-            if answer is (not rule.allowed_if):
+            else:
                 fault = f"violates {rule.label}; change the goal, or have the rule changed"
                 return _deny(rule.reason, action, fault)
         for reserved in rules.reservations:
-            answer = action.goal in reserved.goals or (
-                outcome(reserved.match) if reserved.match else False
-            )
+            named = action.goal in reserved.goals or action.target.key in reserved.targets
+            answer = named or (outcome(reserved.match) if reserved.match else False)
             if isinstance(answer, str):
                 label = f"decision {reserved.decision.id}"
                 return _deny(Reason.CONSTRAINT_VIOLATED, action, _erred(label, answer))
             if answer:
                 decisions.append(reserved.decision)
-    return Verdict(decisions=tuple(decisions), incomplete=incomplete)
+    return Verdict(None, tuple(decisions), tuple(objections), incomplete)
 
 
 def _deny(reason: Reason, action: Action, fault: str) -> Verdict:
@@ -110,7 +119,8 @@ def _facts(court: Court, action: Action) -> Json:
         "action.namespace": target.namespace,
         "action.name": target.name,
         "action.capability": action.capability,
-        "action.effects": [] if action.verb == "get" else ["kubernetes:write"],
+        "action.effects": action.effects,
+        "action.risk": action.risk,
         "action.reversible": action.reversible,
         "action.namespaceLabels": court.labels.get(target.namespace, {}),
         "action.object": action.new,

@@ -4,8 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 
+import orjson
+
 from intentctl.api import names
+from intentctl.api.base import Json
 from intentctl.governance.asks import Ask
+from intentctl.governance.rules import Decision
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,8 @@ class Vote:
     signed: Signed | None = None
     fault: str = ""
     """Why it cannot count for any decision."""
+    choice: str = "{}"
+    """Its option and answers, as canonical JSON."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +74,8 @@ def count(
             why = "not among the owners of this decision"
         elif vote.digest != ask.digest:
             why = "for another digest: the change is not the one that was voted on"
+        elif ask.closes_at and vote.cast_at >= ask.closes_at:
+            why = "cast after the decision timed out"
         elif not vote.approves:
             rejection = vote
             continue
@@ -75,6 +83,8 @@ def count(
             why = "an author cannot approve their own Intent"
         elif now >= vote.cast_at + decision.valid_for:
             why = "expired; vote again"
+        elif fault := ask.chooses and choice_fault(decision, orjson.loads(vote.choice)):
+            why = fault
         elif vote.user in counted:
             why = "this person is already counted"
         else:
@@ -83,6 +93,36 @@ def count(
         ignored.append((vote, why))
     ignored.sort(key=lambda entry: bool(entry[0].fault))  # junk does not push people out of view
     valid = tuple(counted.values())
+    if ask.chooses and valid:
+        valid = _agreeing(valid, decision.quorum)
+        others = (vote for vote in counted.values() if vote not in valid)
+        ignored += [(vote, "it makes another choice, and a quorum must agree") for vote in others]
     passed = rejection is None and len(valid) >= decision.quorum
     until = valid[decision.quorum - 1].cast_at + decision.valid_for if passed else -inf
     return Tally(valid, tuple(ignored), rejection, until)
+
+
+def choice_fault(decision: Decision, choice: Json) -> str | None:
+    """Why an approval's option and answers are not what the decision asks for."""
+    options, answers = [option.id for option in decision.options], choice.get("answers", {})
+    if choice.get("option", "") not in (options or [""]):
+        return f"it must name an option: {', '.join(options)}" if options else "there is no option"
+    if extra := answers.keys() - {prompt.id for prompt in decision.answers}:
+        return f"the decision does not ask for {min(extra)[:63]}"
+    faults = (
+        prompt.fault(answers[prompt.id]) if prompt.id in answers else f"it must answer {prompt.id}"
+        for prompt in decision.answers
+    )
+    return next(filter(None, faults), None)
+
+
+def _agreeing(votes: tuple[Vote, ...], quorum: int) -> tuple[Vote, ...]:
+    """The votes for the choice that reached a quorum first, or else for the one that leads."""
+    camps: dict[str, list[Vote]] = {}
+    for vote in reversed(votes):
+        camps.setdefault(vote.choice, []).append(vote)
+
+    def standing(camp: list[Vote]) -> tuple[int, float]:
+        return -len(camp[:quorum]), camp[:quorum][-1].cast_at
+
+    return tuple(reversed(min(camps.values(), key=standing)))

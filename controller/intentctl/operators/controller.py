@@ -116,6 +116,7 @@ class Controller:
         if intent and "deletionTimestamp" in intent["metadata"]:
             intent = None
         slot = self._slots.get(key)
+        self.hub.successors.saw(key, intent)
         if not slot:
             resting = intent and _finished(intent) and key in self._drawn
             if not (resting or self.hub.stopping):

@@ -15,6 +15,8 @@ _EVENTS: dict[str, tuple[str, str, str]] = {
     "DecisionVoided": (_WARNING, "ChangeDiffers", "earlier votes on {cause} no longer count"),
     "Approved": (_NORMAL, "Approved", "{actor} approved decision {cause}"),
     "Rejected": (_WARNING, "Rejected", "{actor} rejected decision {cause}"),
+    "DecisionTimedOut": (_WARNING, "DecisionTimedOut", "nobody decided {cause} in time"),
+    "Superseded": (_NORMAL, "Superseded", "Intent {cause} takes over"),
     "Blocked": (_WARNING, "Blocked", "{cause}"),
     "Paused": (_NORMAL, "Paused", "no new step starts"),
     "Resumed": (_NORMAL, "Resumed", "steps start again"),

@@ -12,6 +12,7 @@ from intentctl.api.approval import ApprovalSpec
 from intentctl.api.base import Json, moment
 from intentctl.cluster.connection import METADATA, Connection
 from intentctl.cluster.sharing import Shared, together
+from intentctl.compiler.hashing import canonical
 from intentctl.governance import signed
 from intentctl.governance.box import Box
 from intentctl.governance.votes import Vote
@@ -106,7 +107,7 @@ def _vote(approval: Json) -> Vote | None:
         spec = ApprovalSpec.parse(approval.get("spec"))
     except ValidationError:
         return None  # it names no change that could be approved
-    approver = spec.approver
+    approver, chosen = spec.approver, {"option": spec.option, "answers": spec.answers}
     vote = Vote(
         meta["name"],
         meta["uid"],
@@ -117,5 +118,6 @@ def _vote(approval: Json) -> Vote | None:
         tuple(approver.groups) if approver else (),
         moment(meta["creationTimestamp"]),
         spec.comment or "",
+        choice=canonical({name: value for name, value in chosen.items() if value}).decode(),
     )
     return signed.checked(vote, approval) if spec.signature else vote

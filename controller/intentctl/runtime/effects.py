@@ -70,8 +70,8 @@ async def check(
         if waiting:
             return Checked(task.id, waiting=waiting)
         outputs = preview.outputs(objects)
-        goals: Json = {goal: {"outputs": state.results[goal].outputs} for goal in task.reads}
-        if waiting := await sandbox(unmet, task, outputs, goals):
+        earlier: Json = {read: state.results[read].outputs for read in task.reads}
+        if waiting := await sandbox(unmet, task, outputs, earlier):
             return Checked(task.id, waiting=waiting)
     except ApiError as error:
         return Checked(task.id, problem=Problem(Reason.UNAVAILABLE, f"goal {task.id}: {error}"))

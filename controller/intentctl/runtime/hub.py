@@ -14,6 +14,7 @@ from intentctl.cluster.sharing import Shared, Turns
 from intentctl.runtime.admission import Admission
 from intentctl.runtime.ballots import Ballots, Key
 from intentctl.runtime.policies import Policies
+from intentctl.runtime.rivals import Successors
 from intentctl.runtime.sandbox import Workers
 from intentctl.runtime.watches import Watches
 
@@ -38,6 +39,7 @@ class Hub:
         self.policies = Policies(connection, lambda: wake(None))
         self.admission = Admission(connection, namespace, lambda: wake(None))
         self.ballots = Ballots(connection, self.policies, wake)
+        self.successors = Successors(wake)
         self.watches = Watches(connection)
         self.workers = Workers()
         self.account: Shared[Key, Json | None] = Shared(self._read_account)

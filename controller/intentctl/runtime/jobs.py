@@ -8,7 +8,7 @@ from dataclasses import replace
 import structlog
 
 from intentctl.api import names
-from intentctl.api.status import Problem, ProblemError, Reason
+from intentctl.api.status import Overlap, Problem, ProblemError, Reason
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import Shared, together
 from intentctl.compiler.actions import Need
@@ -24,9 +24,10 @@ from intentctl.runtime import effects
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.drift import Drift
 from intentctl.runtime.hub import Hub
-from intentctl.runtime.inspector import Inspector
 from intentctl.runtime.rights import MissingRightsError, Rights, started
+from intentctl.runtime.rivals import standings
 from intentctl.runtime.sandbox import Sandbox
+from intentctl.runtime.surveyor import Surveyor
 
 FRESH_FOR = 1.0
 
@@ -46,6 +47,7 @@ class Jobs:
         self._connection = hub.foreground(self._namespace)
         self.sandbox = Sandbox(hub.workers, self._namespace)
         self.intent_seen_at = 0.0
+        self.overlaps: dict[str, list[Overlap]] = {}
         self._read_at = 0.0
         self._reading: asyncio.Task[None] | None = None
         self._namespaces: dict[str, asyncio.Task[None]] = {}
@@ -86,6 +88,7 @@ class Jobs:
                     self._renew_rights(wish)
                     self._refresh(wish)
                 inspector = replace(self._inspector(wish, machine), final=True)
+                await inspector.require_invariants(set())
                 finding = await inspector.inspect(
                     work.tasks[job.task], ready=True, earlier=job.earlier
                 )
@@ -93,7 +96,7 @@ class Jobs:
             case m.Dispatch():
                 return await self._dispatch(job, wish, machine)
             case m.Check():
-                world, task = self._world(account), work.tasks[job.task]
+                world, task = self._world(account), work.tasks[job.task].way(job.preview.way)
                 return await effects.check(
                     world, self.sandbox, state, task, job.preview, reread=job.reread
                 )
@@ -108,7 +111,7 @@ class Jobs:
         connection = self._connection.acting_as(names.account_user(self._namespace, account))
         return World(connection, self._hub.discovery, manager_name(*self._key))
 
-    def _inspector(self, wish: Wish, machine: Machine) -> Inspector:
+    def _inspector(self, wish: Wish, machine: Machine) -> Surveyor:
         assert machine.memory.work and self._rights and self._reading
         reading, world = self._reading, self._world(wish.contract.account)
 
@@ -120,7 +123,10 @@ class Jobs:
                 await asyncio.shield(read)
 
         facts = self._hub.policies, self._rights, self.sandbox, current
-        return Inspector(wish, machine.memory.work, machine.state, world, *facts)
+        world.standing = standings(self._hub.connection, self._key, wish.contract.supersedes)
+        return Surveyor(
+            wish, machine.memory.work, machine.state, world, *facts, overlaps=self.overlaps
+        )
 
     def _read_namespace(self, name: str, *, again: bool = False) -> asyncio.Task[None]:
         read = self._namespaces.get(name)
@@ -183,7 +189,8 @@ class Jobs:
                 policies.epoch == job.epoch and time.time() < job.valid_until and not self._halted()
             )
 
-        world, task = self._world(account), machine.memory.work.tasks[job.task]
+        way = machine.state.progress(job.task).way or 0
+        world, task = self._world(account), machine.memory.work.tasks[job.task].way(way)
         performed, forbidden = await effects.perform(world, task, job.actions, allowed)
         try:
             for undo in performed.done:
@@ -204,8 +211,9 @@ class Jobs:
             held = await self.sandbox(kept, wish.contract.graph, self._namespace, state.results)
             self._drift = state.run.number, Drift(held)
         world, drift = self._world(account), self._drift[1]
+        world.standing = standings(self._hub.connection, self._key, wish.contract.supersedes)
         try:
-            return await drift.audit(world, job.keys)
+            return await drift.audit(world, job.keys, self.overlaps)
         except ApiError as error:
             if error.status == 403:
                 await self._require_account(account)

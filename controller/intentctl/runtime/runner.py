@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from math import inf
 
 from intentctl.api import names
@@ -156,6 +157,7 @@ class Runner:
             contract = old.contract
         else:
             self._jobs.sandbox.forgive()
+            self._jobs.overlaps.clear()
             try:
                 contract = await self._jobs.sandbox(compile_contract, *reversed(self._key), stored)
             except ProblemError as error:
@@ -175,6 +177,8 @@ class Runner:
             trusted_since=hub.admission.trusted_since,
             votes=hub.ballots.of(self._key),
             congested=self._store.congested,
+            successor=hub.successors.of(self._key),
+            overlaps=tuple(chain.from_iterable(self._jobs.overlaps.values())),
             stopping=self.stopped,
         )
 

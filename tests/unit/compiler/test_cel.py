@@ -67,4 +67,4 @@ def test_cheap_expressions_use_an_allowance_up_together():
 
 def test_goals_in_strings_comments_and_fields_are_not_references():
     source = "goals.a.outputs.goals == 'goals.b' && goals[\"c-d\"].outputs.v // goals.e"
-    assert cel.goals_named(cel.parse(source, "success")) == {"a", "c-d"}
+    assert cel.tasks_named(cel.parse(source, "success")) == {"a", "c-d"}

@@ -1,7 +1,8 @@
 from dataclasses import replace
 
+from intentctl.compiler.compile import compile_graph, parse_spec
 from intentctl.compiler.coverage import prove, task_graph
-from intentctl.compiler.graph import Graph, compile_graph, parse_spec
+from intentctl.compiler.graph import Graph
 from tests.support import applied, config_map, intent
 from tests.support.runs import decision
 from tests.support.world import computed
@@ -30,6 +31,7 @@ def test_every_part_names_what_takes_care_of_it():
         "nonGoals": [{"id": "keep", "by": ["*"]}],
         "constraints": [{"id": "home", "by": ["*"]}],
         "decisions": [{"id": "go", "by": ["write"]}, {"id": "any", "by": ["*"]}],
+        "invariants": [],
         "success": [{"id": "write[0]", "by": ["write"]}],
         "uncovered": [],
     }

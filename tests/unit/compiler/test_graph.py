@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intentctl.api.status import ProblemError
-from intentctl.compiler.graph import compile_graph, parse_spec, revision
+from intentctl.compiler.compile import compile_graph, parse_spec
+from intentctl.compiler.graph import revision
 from tests.support import applied, config_map, intent, manifest
 from tests.support.world import computed, goal, observed, patched
 

@@ -48,9 +48,9 @@ def test_long_names_still_give_each_intent_its_own_manager():
     assert one != other and len(one) == len(other) == 128
 
 
-def test_only_another_intents_apply_is_a_rival():
+def test_only_another_intents_manager_is_a_rival():
     listed = [*entries(helm="a", us="b"), entry("intentctl/home/patcher", "c", "Update")]
-    assert ownership.other_intents([*listed, entry("intentctl/x/y", "d")], US) == {"intentctl/x/y"}
+    assert ownership.other_intents(listed, US) == {"intentctl/home/patcher"}
 
 
 def test_an_object_is_ours_by_its_uid_or_our_mark_on_its_content():

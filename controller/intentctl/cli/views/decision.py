@@ -27,14 +27,40 @@ def _quote(screen: Screen, *lines: str) -> None:
 
 
 def _question(screen: Screen, asked: PendingDecision) -> None:
-    source = "policy " + asked.id.partition("/")[0] if "/" in asked.id else "the Intent's author"
+    policy, _, name = asked.id.rpartition("/")
+    source = (
+        "the controller" if "." in name else f"policy {policy}" if policy else "the Intent's author"
+    )
     screen.say(("Decision ", "bold"), (asked.id, "bold yellow"), f", set by {source}")
     _quote(screen, asked.question)
     voters = f" ({', '.join(vote.user for vote in asked.votes)})" if asked.votes else ""
     _field(screen, "Owners", owners(asked.owners.users, asked.owners.groups))
     _field(screen, "Approvals", f"{len(asked.votes)} of {asked.quorum}{voters}")
+    for counted in asked.votes:
+        if said := " ".join(filter(None, (counted.choice, counted.comment))):
+            _field(screen, "Said", f"{counted.user}: {said}")
+    for label, value in _particulars(asked):
+        _field(screen, label, value)
     for vote in asked.ignored_votes:
         _field(screen, "Ignored", f"{vote.user or vote.approval}: {vote.why}")
+
+
+def _particulars(asked: PendingDecision) -> list[tuple[str, str]]:
+    def described(name: str, description: str | None) -> str:
+        return f"{name}: {description}" if description else name
+
+    return [
+        *[("Closes", asked.times_out_at or "")] * bool(asked.times_out_at),
+        *[("Follows", asked.consequences or "")] * bool(asked.consequences),
+        *(("Affects", subject) for subject in asked.affects or ()),
+        *(("Caution", caution) for caution in asked.cautions or ()),
+        *(
+            ("Evidence", f"{described(item.id, item.description)}: {item.source} = {item.value}")
+            for item in asked.evidence or ()
+        ),
+        *(("Option", described(option.id, option.description)) for option in asked.options or ()),
+        *(("Asks", f"{prompt.id}: {prompt.question}") for prompt in asked.answers or ()),
+    ]
 
 
 def _field(screen: Screen, name: str, value: str) -> None:
@@ -110,7 +136,9 @@ def _undo(screen: Screen, actions: tuple[Shown, ...]) -> None:
 
 def prompt(reviewed: Review, verb: str) -> str:
     """Repeats the totals, as a long diff has scrolled away by now."""
-    verbs = Counter(shown.verb for shown in reviewed.actions or ())
+    verbs = Counter(
+        shown.verb if shown.target.resource else "decision" for shown in reviewed.actions or ()
+    )
     totals = ", ".join(count(number, name) for name, number in verbs.items())
     return f"{verb} {reviewed.question.decision.id} ({totals})?"
 

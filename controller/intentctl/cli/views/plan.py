@@ -3,12 +3,15 @@
 from intentctl.cli.screen import Screen, count
 from intentctl.cli.views import decision, diff, tree
 from intentctl.client.planning import Forecast, PlannedTask
+from intentctl.compiler.graph import DECIDED
 
 _SAID = {
     "CarriedOver": "done in an earlier run",
     "Unchanged": "runs again only if what it reads changes",
     "Forecast": "not fully known yet",
     "Refused": "refused",
+    "Skipped": "skipped, as its condition is false",
+    "Unanswered": "needs an answer",
 }
 
 
@@ -19,6 +22,7 @@ def show(screen: Screen, plan: Forecast) -> None:
         _changes(screen, plan)
         _permissions(screen, plan)
         _decisions(screen, plan)
+        _grounds(screen, plan)
     if plan.unchecked:
         screen.heading("Not checked; the controller checks these before anything runs")
         for line in plan.unchecked:
@@ -37,6 +41,8 @@ def show(screen: Screen, plan: Forecast) -> None:
 
 def _doing(task: PlannedTask) -> str:
     writes = sum(action.shown.verb != "get" for action in task.actions)
+    if task.outcome == DECIDED:
+        return _SAID.get(task.status, "a person decides")
     doing = count(writes, "write") if writes else "reads" if task.actions else "no change"
     return _SAID.get(task.status, doing)
 
@@ -48,6 +54,8 @@ def _tasks(screen: Screen, plan: Forecast) -> None:
         waits = f"  waits for {tree.few(gates)}" * bool(gates), "yellow"
         aside = f"  {after}" * bool(after), "dim"
         tree.row(screen, branch, stem, task.id, (f"  {task.outcome}", "dim"), doing, waits, aside)
+        for note in task.notes:
+            screen.say((note, "dim"), lead=f"{stem}  ")
 
 
 def _changes(screen: Screen, plan: Forecast) -> None:
@@ -76,6 +84,18 @@ def _permissions(screen: Screen, plan: Forecast) -> None:
         resource = ".".join(filter(None, (right.resource, right.api_group)))
         place = f"in {right.namespace}" if right.namespace else "cluster-wide"
         screen.say(f"{resource} {place}: {', '.join(right.verbs)}", lead="  ")
+
+
+def _grounds(screen: Screen, plan: Forecast) -> None:
+    rules = [
+        f"{rule.id}: {rule.strength}, {rule.source}, {'kept' if rule.kept else 'broken'}"
+        for rule in plan.certificate.constraints or ()
+    ]
+    for title, lines in (("Constraints", rules), ("Assumptions", plan.certificate.assumptions)):
+        if lines:
+            screen.heading(title)
+            for line in lines:
+                screen.say(line, lead="  ")
 
 
 def _decisions(screen: Screen, plan: Forecast) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from intentctl.api.status import Phase, Reason
+from intentctl.api.status import Overlap, Phase, Reason
 from intentctl.cli.screen import Screen, count
 from intentctl.cli.views import decision, tree
 from intentctl.client.progress import Standing, TaskProgress
@@ -21,6 +21,7 @@ _LOOKS: dict[str, tuple[str, str, str]] = {
     Status.CANCELLED: ("-", "cancelled", "dim"),
     Status.PENDING: ("·", "not started", "dim"),
     Status.UNDONE: ("↩", "undone", "magenta"),
+    Status.SKIPPED: ("○", "skipped", "dim"),
     Status.DONE: ("✓", "done", "green"),
 }
 _COLOURS: dict[Phase | None, str] = {
@@ -41,6 +42,8 @@ def show(screen: Screen, standing: Standing, *, unfolded: bool = False) -> None:
     for title, lines in (
         ("No longer in the spec, and still in the cluster", standing.dropped),
         ("Left in place", standing.remains),
+        ("Open questions", [f"{q.id}: {q.question}" for q in standing.open_questions]),
+        ("Shared with other Intents", [_overlap(overlap) for overlap in standing.overlaps]),
     ):
         if lines:
             screen.heading(title)
@@ -51,6 +54,11 @@ def show(screen: Screen, standing: Standing, *, unfolded: bool = False) -> None:
         decision.pending(screen, pending)
     screen.say()
     _answer(screen, standing)
+
+
+def _overlap(overlap: Overlap) -> str:
+    fields = f" ({tree.few(overlap.fields)})" if overlap.fields else ""
+    return f"{overlap.object}, with {overlap.intent}: {overlap.relation}{fields}"
 
 
 def _tasks(screen: Screen, tasks: list[TaskProgress], unfolded: bool) -> None:
@@ -75,6 +83,8 @@ def _answer(screen: Screen, standing: Standing) -> None:
     message = standing.message
     for advice in (
         f"; run: intentctl approve {it}",
+        f"; run: intentctl answer {it}",
+        f"; run: intentctl retry {it}",
         f"; edit the Intent, or run: intentctl retry {it}",
     ):
         message = message.removesuffix(advice)
@@ -84,11 +94,17 @@ def _answer(screen: Screen, standing: Standing) -> None:
             advice = "if this lasts, check that the controller is running"
         case Phase.AWAITING_APPROVAL:
             advice, command = "an owner reviews the change with", f"intentctl approve {it}"
+        case Phase.NEEDS_CLARIFICATION:
+            advice, command = "an author answers with", f"intentctl answer {it} ID=VALUE"
+        case Phase.PAUSED if standing.reason == "Superseded":
+            label, advice = "Result", "nothing; deleting it leaves the cluster as it is"
         case Phase.PAUSED:
             message, advice = "someone to resume it", "when it may go on, run"
             command = f"intentctl resume {it}"
         case Phase.BLOCKED:
             label, advice = f"Blocked ({standing.reason})", "mend that; it then goes on by itself"
+            if standing.message.endswith(f"intentctl retry {it}"):
+                advice, command = "when it should be tried again, run", f"intentctl retry {it}"
         case Phase.FAILED:
             label, advice = f"Failed ({standing.reason})", "edit the Intent, or run"
             if standing.reason == Reason.OUTCOME_UNKNOWN:

@@ -1,0 +1,123 @@
+"""One goal becomes one task."""
+
+from dataclasses import replace
+from typing import Any
+
+from intentctl.api import outcomes
+from intentctl.api.base import Json, seconds
+from intentctl.api.intent import Goal
+from intentctl.api.status import ProblemError, Reason
+from intentctl.compiler import cel, manifests, templates
+from intentctl.compiler.graph import DEFAULT_TIMEOUT, Task, checked_inputs, unknown
+from intentctl.compiler.hashing import digest
+from intentctl.compiler.manifests import Reference
+
+MAX_EXPRESSIONS = 10_000
+
+
+class Expressions:
+    """Parses an Intent's expressions, counts them, and gathers the tasks that they read."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._reads: set[str] = set()
+
+    def parse(self, source: str, language: cel.Language, place: str) -> cel.Expression:
+        try:
+            expression = cel.parse(source, language)
+        except cel.CelError as error:
+            raise ProblemError(Reason.INVALID_SPEC, f"{place}: {error}") from None
+        self.add(expression, place)
+        return expression
+
+    def add(self, expression: cel.Expression, place: str) -> None:
+        self._count += 1
+        if self._count > MAX_EXPRESSIONS:
+            message = f"{place}: an Intent has at most {MAX_EXPRESSIONS} expressions; split it"
+            raise ProblemError(Reason.LIMIT_EXCEEDED, message)
+        try:
+            self._reads |= cel.tasks_named(expression)
+        except cel.CelError as error:
+            raise ProblemError(Reason.INVALID_SPEC, f"{place}: {error}") from None
+
+    def take_reads(self) -> tuple[str, ...]:
+        """The tasks read by the expressions since the last call."""
+        reads, self._reads = self._reads, set()
+        return tuple(sorted(reads))
+
+
+def task_of(goal: Goal, namespace: str, expressions: Expressions) -> Task:
+    place = f"goal {goal.id}"
+    own = _way(goal.id, goal.outcome, goal.inputs, goal.success, namespace, expressions)
+    others = tuple(
+        _way(
+            f"{goal.id}: alternatives[{index}]",
+            other.outcome,
+            other.inputs,
+            goal.success if other.success is None else other.success,
+            namespace,
+            expressions,
+        )
+        for index, other in enumerate(goal.alternatives or ())
+    )
+    when = goal.when and expressions.parse(goal.when, "condition", f"{place}: when")
+    reads = expressions.take_reads()
+    flags = bool(goal.wait), bool(goal.irreversible), bool(goal.keep)
+    alternatives = [other.dump() for other in goal.alternatives or ()]
+    return replace(
+        own,
+        definition=digest([goal.outcome, goal.inputs, goal.success, flags, alternatives]),
+        needs=tuple(dict.fromkeys([*goal.depends_on, *reads])),
+        reads=reads,
+        wait=flags[0],
+        timeout=seconds(goal.timeout) if goal.timeout else DEFAULT_TIMEOUT,
+        irreversible=flags[1],
+        keep=flags[2],
+        priority=goal.priority or 0,
+        when=((when,),) if when else (),
+        others=others,
+        serves=tuple(goal.serves or ()),
+    )
+
+
+def _way(
+    name: str, outcome: str, written: Json, success: list[str], namespace: str, all_of: Expressions
+) -> Task:
+    place = f"goal {name}"
+    if outcome not in outcomes.INPUTS:
+        known = ", ".join(outcomes.INPUTS)
+        message = f"{place}: no capability provides {outcome!r}; the outcomes are {known}"
+        raise ProblemError(Reason.NO_CAPABILITY, message)
+    values, found = templates.parse(written, f"{place}: inputs")
+    for template in found:
+        for part in template.parts:
+            if isinstance(part, cel.Expression):
+                all_of.add(part, template.place)
+    checks = (all_of.parse(s, "success", f"{place}: success[{n}]") for n, s in enumerate(success))
+    inputs = None if found else checked_inputs(name, outcome, values, namespace)
+    return Task(
+        name,
+        outcome,
+        inputs=inputs,
+        template=values if found else {},
+        names=tuple(inputs.objects) if inputs else _names(place, outcome, values, namespace),
+        success=tuple(checks),
+    )
+
+
+def listed(template: Json) -> list[Any]:
+    objects = template.get("objects")
+    return manifests.flatten(objects) if isinstance(objects, list) else []
+
+
+def _names(goal: str, outcome: str, template: Json, namespace: str) -> tuple[Reference, ...]:
+    """Check what can be checked of inputs that still have expressions."""
+    if outcome == outcomes.COMPUTED:
+        return ()
+    place = f"{goal}: inputs"
+    fields = [str(field.alias) for field in outcomes.INPUTS[outcome].model_fields.values()]
+    for key in template:
+        if key not in fields:
+            raise ProblemError(Reason.INVALID_SPEC, f"{place}: {unknown(key, fields, 'input')}")
+    named = (manifests.reference(manifest, namespace) for manifest in listed(template))
+    return tuple(manifests.checked(name, place) for name in named if name)

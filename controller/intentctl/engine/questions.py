@@ -1,0 +1,37 @@
+"""Tasks that are nothing but a question to people: a choice, or leave to weaken a decision."""
+
+from intentctl.api import names
+from intentctl.compiler.actions import Action, Preview, Target
+from intentctl.compiler.graph import DECIDED, Task
+from intentctl.engine.messages import Finding
+from intentctl.engine.state import State
+from intentctl.engine.wish import Contract
+from intentctl.engine.work import AMEND_PREFIX, carries
+from intentctl.governance.amendments import weakenings
+
+
+def question(contract: Contract, state: State, task: Task, epoch: int, *, ready: bool) -> Finding:
+    """It has no effect for the judge to weigh: it is reserved by its own decision, and no other."""
+    if ready and carries(state, task, ""):
+        return Finding(Preview(), epoch=epoch)
+    name = task.id.partition("/")[2]
+    own = contract.rules.reservation(name)
+    after = own.written if own else None
+    if task.id.startswith(AMEND_PREFIX):
+        owed = state.owed[name]
+        verb, before, decision = "amend", owed.written, owed.amendment(weakenings(owed, after))
+    else:
+        assert own
+        verb, before, decision = "choose for", own.written, own.decision
+    target = Target(names.API_VERSION, verb, "", "", f"decision {name}")
+    action = Action(
+        task.id,
+        DECIDED,
+        "get",
+        "decide",
+        target,
+        {"decision": after},
+        before,
+        decisions=(decision.id,),
+    )
+    return Finding(Preview((action,)), {decision.id: decision}, epoch, ready)

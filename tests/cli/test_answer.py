@@ -1,0 +1,42 @@
+"""intentctl answer, and the choices that an approval makes."""
+
+from tests.support import applied, config_map
+from tests.support.runs import data, decision, submit
+from tests.support.world import computed
+
+
+def test_answers_are_typed_checked_and_let_the_goal_run(team):
+    goal = applied("a", config_map("a", size="${{ string(answers.size * 2) }}"))
+    run = submit(
+        team, goal, openQuestions=[{"id": "size", "question": "How many?", "type": "integer"}]
+    )
+    run.reaches("NeedsClarification")
+    shown = team.author.intentctl("status", "it").stdout
+    assert "size: How many?" in shown and "intentctl answer it" in shown
+    assert "needs an answer" in team.author.intentctl("answer", "it", check=False).stderr
+    for written, said in (("size=many", "integer"), ("sise=2", "did you mean"), ("2", "ID=VALUE")):
+        assert said in team.author.intentctl("answer", "it", written, check=False).stderr
+    team.author.intentctl("answer", "it", "size=21", "--wait")
+    assert data(team, "a") == {"size": "42"}
+
+
+def test_an_approval_states_the_option_and_answers_that_its_decision_asks_for(team):
+    gate = decision(
+        "go",
+        options=[{"id": "canary", "description": "A tenth"}, {"id": "full"}],
+        answers=[{"id": "share", "question": "Which share?", "type": "integer"}],
+        evidence=[{"id": "tests", "value": "goals.tests.outputs.passed"}],
+    )
+    chosen = config_map("a", how="${{ decisions.go.option }}-${{ decisions.go.answers.share }}")
+    run = submit(
+        team, computed("tests", {"passed": 12}), applied("a", chosen), reservedDecisions=[gate]
+    )
+    approve = "approve", "it", "--digest", run.asks()["digest"]
+    refusal = team.approver.intentctl(*approve, check=False)
+    assert "canary: A tenth" in refusal.stdout and "passed = 12" in refusal.stdout
+    assert "--option" in refusal.stderr
+    assert "one of" in team.approver.intentctl(*approve, "--option=all", check=False).stderr
+    assert not team.admin.list("Approval")
+    team.approver.intentctl(*approve, "--option=canary", "--answer", "share=10")
+    run.reaches("Succeeded")
+    assert data(team, "a") == {"how": "canary-10"}
