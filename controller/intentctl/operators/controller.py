@@ -13,6 +13,7 @@ from intentctl.cluster.connection import METADATA_LIST, ApiError, Connection
 from intentctl.cluster.sharing import together
 from intentctl.engine.turn import backoff
 from intentctl.engine.wish import annotation
+from intentctl.operators.order import Order, version
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.runner import Runner, essence
@@ -36,10 +37,6 @@ def _key(item: Json) -> Key:
     return item["metadata"]["namespace"], item["metadata"]["name"]
 
 
-def _version(item: Json) -> int:
-    return int(item["metadata"]["resourceVersion"])
-
-
 def _finished(intent: Json) -> bool:
     """Whether the status already says that nothing is left to do or to watch."""
     status, spec = intent.get("status", {}), intent.get("spec", {})
@@ -55,6 +52,7 @@ class Controller:
     def __init__(self, connection: Connection, namespace: str) -> None:
         self.hub = Hub(connection, namespace, self._wake)
         self._slots: dict[Key, _Slot] = {}
+        self._order = Order()
         self._planned: set[Key] = set()
         self._drawn: set[Key] = set()
 
@@ -82,6 +80,7 @@ class Controller:
             try:
                 await self.hub.policies.read()
                 plans, intents = await self._uids("capabilityplans"), await self._uids("intents")
+                self._order.sweep(set(intents.values()))
                 for key in [key for key, uid in plans.items() if intents.get(key) != uid]:
                     found = await self.hub.connection.find(names.path("intents", *key))
                     self._planned.add(key)
@@ -107,12 +106,16 @@ class Controller:
         key, slot = _key(intent), self._slots.get(_key(intent))
         if not deleted:
             self._seen(key, intent, live=live)
-        elif not (
+            return
+        self._order.gone(intent)
+        if not (
             slot and slot.intent and slot.intent["metadata"]["uid"] != intent["metadata"]["uid"]
         ):
             self._seen(key, None)
 
     def _seen(self, key: Key, intent: Json | None, *, live: bool = False) -> None:
+        if intent and not self._order.admits(intent, live=live):
+            return
         if intent and "deletionTimestamp" in intent["metadata"]:
             intent = None
         slot = self._slots.get(key)
@@ -123,8 +126,10 @@ class Controller:
                 slot = self._slots[key] = _Slot(intent, live)
                 slot.task = asyncio.create_task(self._serve(key, slot))
             return
-        if intent and slot.intent and _version(intent) < _version(slot.intent):
+        if intent and slot.intent and version(intent) < version(slot.intent):
             return
+        if slot.intent and slot.intent["metadata"]["uid"] != (intent and intent["metadata"]["uid"]):
+            self._order.gone(slot.intent)
         same = intent and slot.intent and essence(intent) == essence(slot.intent)
         slot.intent, slot.live = intent, live or bool(same and slot.live)
         if slot.runner and intent and intent["metadata"]["uid"] == slot.runner.owner.uid:

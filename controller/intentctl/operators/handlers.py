@@ -76,7 +76,7 @@ def registry(controller: Controller) -> kopf.OperatorRegistry:
     def approval(item: Json, kind: str | None) -> None:
         hub.ballots.saw(item, deleted=kind == "DELETED")
         if kind:
-            hub.ballots.heard()
+            hub.ballots.heard(item)
 
     def namespace(item: Json, kind: str | None) -> None:
         name, labels = item["metadata"]["name"], item["metadata"].get("labels", {})

@@ -22,7 +22,7 @@ Key = tuple[str, str]
 """An Intent's namespace and name."""
 
 _REJECTION_LINGERS = 300
-_WATCH_PROVEN_FOR = 1.0
+_WATCH_PROVEN_FOR = 1.5  # timestamps are rounded down to a second
 
 
 class Ballots:
@@ -35,11 +35,13 @@ class Ballots:
         self._list: Shared[str, list[Json]] = Shared(
             lambda namespace: connection.items(names.path("approvals", namespace))
         )
-        self._heard_at = 0.0
+        self._heard_until = 0.0
 
-    def heard(self) -> None:
-        """The watch has just delivered an event, and so all that came before it."""
-        self._heard_at = time.monotonic()
+    def heard(self, approval: Json) -> None:
+        """The watch has delivered this, and so all that came before its creation. It may be late
+        with what came after."""
+        created = moment(approval["metadata"]["creationTimestamp"])
+        self._heard_until = max(self._heard_until, created)
 
     def of(self, key: Key) -> tuple[Vote, ...]:
         if not (box := self._boxes.get(key)):
@@ -83,7 +85,7 @@ class Ballots:
     async def confirm(self, key: Key, digests: Iterable[str]) -> None:
         """Forget approvals that have been withdrawn, which a watch can be late to say, or miss."""
         wanted = set(digests)
-        if time.monotonic() > self._heard_at + _WATCH_PROVEN_FOR:  # it may owe us a rejection
+        if time.time() > self._heard_until + _WATCH_PROVEN_FOR:  # it may owe us a rejection
             for approval in await self._list(key[0]):
                 self.saw(approval)
         if (box := self._boxes.get(key)) and box.has_signed:
