@@ -154,6 +154,7 @@ def test_the_commands_of_a_page_run(shop, page, tmp_path):
         play(page, tmp_path, shop.stack.environment())
     finally:
         shop.within("shop").kubectl("delete", "intents", "--all")
+        shop.within("shop").kubectl("delete", "configmaps", "--field-selector=metadata.name!=web")
         shop.kubectl(
             "delete", "intentpolicies", "--field-selector=metadata.name!=intentctl-default"
         )

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import replace
 from enum import StrEnum
 from functools import partial
@@ -174,4 +175,5 @@ def _confirm(question: str, *, err: bool) -> bool:
     import termios
 
     termios.tcflush(sys.stdin, termios.TCIFLUSH)
-    return typer.confirm(question, default=False, err=err)
+    with redirect_stdout(sys.stderr if err else sys.stdout):  # the prompt's last space goes there
+        return typer.confirm(question, default=False)
