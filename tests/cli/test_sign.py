@@ -44,6 +44,17 @@ def test_a_rejection_is_signed_through_an_agent(cli, team, run, enact, tmp_path,
     run.stalls("Failed", "Rejected")
 
 
+def test_a_choice_is_signed_as_the_server_will_store_it(cli, team, enact, tmp_path):
+    key, share = Key(tmp_path), {"id": "share", "question": "How much?", "type": "number"}
+    enact(approvers=[key.listed()])
+    asked = decision("go", "a", options=[{"id": "some"}, {"id": "all"}], answers=[share])
+    run = submit(team, applied("a", config_map("a")), reservedDecisions=[asked])
+    options = "--digest", run.asks()["digest"], "--option", "some", "--answer", "share=2.0"
+    signed = cli(team.viewer, "approve", "it", "--sign", key.path, *options, "-o", "json")
+    team.deliverer().kubectl("create", "-f", "-", stdin=signed)
+    run.reaches("Succeeded")
+
+
 def test_a_terminal_is_asked_for_consent_and_then_for_the_passphrase(team, run, terminal, tmp_path):
     phrase = tmp_path.name
     key = Key(tmp_path, "-t", "ed25519", "-a", "1", passphrase=phrase)

@@ -109,11 +109,13 @@ def test_a_deliverer_can_name_nobody_else_and_cannot_vote(each_team, key):
         (renamed(body, signedAt=None), "go together"),
         (renamed(body, signature=""), "spec.signature"),
         (renamed(body, signature="x" * 5000), "spec.signature"),
+        (renamed(body, answers={"a": [[]]}), "spec.answers holds at most"),
+        (renamed(body, answers={"a": "x" * 5000}), "spec.answers holds at most"),
         (renamed(unsigned), "service accounts cannot approve"),
     ):
         with refused(why):
             gitops.create(forged)
-    gitops.create(renamed(body, deliverer=gitops.user))
+    gitops.create(renamed(body, deliverer=gitops.user, answers={"a": "", "b": 0.5, "c": True}))
 
 
 def test_a_policy_cannot_list_a_service_account_or_what_is_no_key(each_team, key):

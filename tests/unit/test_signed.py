@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from dataclasses import replace
 from math import inf
 from types import SimpleNamespace
 
@@ -72,6 +73,8 @@ def test_it_counts_as_the_keys_person_whatever_it_says_and_whether_or_not_admiss
     [
         {"verdict": "Reject"},
         {"comment": "added"},
+        {"option": "full"},
+        {"answers": {"ticket": 1}},
         {"signedAt": "2020-01-01T00:00:00Z"},
         {"signedAt": "2020-13-45T00:00:00Z"},
         {"signedAt": None},
@@ -98,6 +101,21 @@ def test_a_signature_is_bound_to_its_namespace_decision_and_digest(poll, key):
 def test_a_new_delivery_does_not_help_an_old_or_a_postdated_vote(poll, key, age, why):
     poll.deliver(key.approval("shop", ASKED, age=age))
     assert why in poll.why()
+
+
+def test_a_backdated_vote_does_not_get_past_a_timeout(poll, key):
+    poll.deliver(key.approval("shop", ASKED, age=60))
+    ask = replace(Ask(DECISION, ASKED["digest"], 0, ()), closes_at=time.time() - 30)
+    tally = count(ask, poll.ballots.of(("shop", "it")), [], time.time(), 0)
+    assert "timed out" in tally.ignored[0][1]
+
+
+def test_answers_too_deep_to_write_out_are_no_vote(poll, key):
+    deep = []
+    for _ in range(300):
+        deep = [deep]
+    poll.deliver(renamed(key.approval("shop", ASKED), answers={"a": deep}))
+    assert poll.ballots.of(("shop", "it")) == ()
 
 
 def test_a_fast_clock_does_not_lengthen_a_vote(poll, key):

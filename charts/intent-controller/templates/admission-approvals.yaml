@@ -40,5 +40,11 @@ spec:
         || object.spec.deliverer == request.userInfo.username
       reason: Forbidden
       message: spec.deliverer must be the caller's username, or be left out
+    # The schema cannot bound free-form values, and the controller reads whatever is delivered.
+    - expression: >-
+        oldObject != null || !has(object.spec.answers) || [dyn(object.spec).answers].all(answers,
+        size(answers) <= 20 && answers.all(id, size(id) <= 63 && (type(answers[id]) == string
+        ? size(answers[id]) <= 4096 : type(answers[id]) != map && type(answers[id]) != list)))
+      message: spec.answers holds at most 20 numbers, booleans or texts of up to 4096 characters
 ---
 {{ include "intentctl.guard.binding" "intentctl-approvals" }}

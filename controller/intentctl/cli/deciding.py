@@ -141,7 +141,8 @@ def _decide(
                 declined = True
                 continue
         stated = voting.statement(question, approves=approves, comment=comment)
-        stated |= choose(question.decision) if choose else {}
+        with redirect_stdout(sys.stderr):  # as in _confirm
+            stated |= choose(question.decision) if choose else {}
         if key:
             signed = signing.sign(question.namespace, stated, key)
             view.signed(screen, question, signed.fingerprint)

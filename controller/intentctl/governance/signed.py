@@ -51,7 +51,8 @@ def checked(vote: Vote, approval: Json) -> Vote:
         return replace(vote, fault="signed in the future; set the signer's clock, and sign again")
     writers = (e for e in meta.get("managedFields", ()) if "f:spec" in e.get("fieldsV1", {}))
     manager = next((entry.get("manager", "") for entry in writers), "")
-    proof = Signed(key, text.decode(), spec["signature"], spec.get("deliverer") or "", manager)
+    delivery = spec.get("deliverer") or "", manager, vote.cast_at
+    proof = Signed(key, text.decode(), spec["signature"], *delivery)
     return replace(vote, cast_at=min(signed_at, vote.cast_at), signed=proof)
 
 

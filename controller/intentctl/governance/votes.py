@@ -24,6 +24,7 @@ class Signed:
     """Empty where the API server filled in none."""
     manager: str
     """The field manager: the delivering tool's own word for itself."""
+    delivered_at: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,11 @@ class Vote:
     """Why it cannot count for any decision."""
     choice: str = "{}"
     """Its option and answers, as canonical JSON."""
+
+    @property
+    def arrived_at(self) -> float:
+        """By the API server's clock. A signer can give any earlier time."""
+        return self.signed.delivered_at if self.signed else self.cast_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +80,7 @@ def count(
             why = "not among the owners of this decision"
         elif vote.digest != ask.digest:
             why = "for another digest: the change is not the one that was voted on"
-        elif ask.closes_at and vote.cast_at >= ask.closes_at:
+        elif ask.closes_at and vote.arrived_at >= ask.closes_at:
             why = "cast after the decision timed out"
         elif not vote.approves:
             rejection = vote

@@ -107,9 +107,11 @@ def _vote(approval: Json) -> Vote | None:
     meta = approval["metadata"]
     try:
         spec = ApprovalSpec.parse(approval.get("spec"))
-    except ValidationError:
+        chosen = {"option": spec.option, "answers": spec.answers}
+        choice = canonical({name: value for name, value in chosen.items() if value}).decode()
+    except (ValidationError, TypeError):  # the second for answers that are nested too deeply
         return None  # it names no change that could be approved
-    approver, chosen = spec.approver, {"option": spec.option, "answers": spec.answers}
+    approver = spec.approver
     vote = Vote(
         meta["name"],
         meta["uid"],
@@ -120,6 +122,6 @@ def _vote(approval: Json) -> Vote | None:
         tuple(approver.groups) if approver else (),
         moment(meta["creationTimestamp"]),
         spec.comment or "",
-        choice=canonical({name: value for name, value in chosen.items() if value}).decode(),
+        choice=choice,
     )
     return signed.checked(vote, approval) if spec.signature else vote
