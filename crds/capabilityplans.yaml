@@ -278,4 +278,44 @@ spec:
                 type: array
                 items:
                   type: string
+              spentReason:
+                description: A hash of the change-cause at the latest revision, which no later one may
+                  inherit.
+                type: string
+              checkpoint:
+                description: The controller acts on no plan without one that verifies.
+                type: object
+                required:
+                - count
+                - head
+                - at
+                - plan
+                - signature
+                properties:
+                  count:
+                    description: How many entries the ledger had.
+                    type: integer
+                  head:
+                    description: The hash of the last of them.
+                    type: string
+                  at:
+                    description: When it was committed.
+                    type: string
+                  plan:
+                    description: The hash of the spec and the state that were committed with it.
+                    type: string
+                  signature:
+                    description: Binds these to the namespace, and to the Intent's name and uid.
+                    type: object
+                    required:
+                    - keyid
+                    - sig
+                    properties:
+                      keyid:
+                        description: The SHA-256 of the public key in DER. `intentctl keys` prints the
+                          keys.
+                        type: string
+                      sig:
+                        description: The signature, in base64.
+                        type: string
             x-kubernetes-map-type: atomic

@@ -43,7 +43,7 @@ matchConstraints:
 
 {{- /*
 Variables that say who an Intent's authors must be after this request. Names stay encoded as they
-are in the annotation.
+are in the annotation, and the latest editor comes last.
 */}}
 {{- define "intentctl.authorship" -}}
 - name: written
@@ -67,9 +67,8 @@ are in the annotation.
   expression: request.userInfo.username.replace('%', '%25').replace(',', '%2C')
 - name: everyone
   expression: >-
-    variables.stored == '' ? variables.caller
-    : variables.caller in variables.stored.split(',') ? variables.stored
-    : variables.stored + ',' + variables.caller
+    (variables.stored.split(',').filter(name, name != '' && name != variables.caller)
+    + [variables.caller]).join(',')
 - name: wanted
   expression: >-
     !variables.authoring ? variables.stored

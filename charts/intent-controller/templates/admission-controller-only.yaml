@@ -12,9 +12,15 @@ spec:
         request.userInfo.username != 'system:serviceaccount:{{ .Release.Namespace }}:intentctl'
   validations:
     # Who empties a deleted namespace differs between clusters, so the namespace's state decides.
-    - expression: request.operation == 'DELETE' && has(namespaceObject.metadata.deletionTimestamp)
+    # `prune` is checked with no namespace, so no Role or RoleBinding can grant it.
+    - expression: >-
+        request.operation == 'DELETE' && (has(namespaceObject.metadata.deletionTimestamp)
+        || request.resource.resource == 'records'
+        && oldObject.metadata.?labels[?'intentctl.dev/holds'].orValue('') != 'state'
+        && authorizer.group('intentctl.dev').resource('records').check('prune').allowed())
       reason: Forbidden
       message: >-
-        only the controller may write CapabilityPlans, TaskGraphs, Records and an Intent's status
+        only the controller may write CapabilityPlans, TaskGraphs, Records and an Intent's status.
+        Deleting history needs the verb prune on records, granted by a ClusterRoleBinding
 ---
 {{ include "intentctl.guard.binding" "intentctl-controller-only" }}

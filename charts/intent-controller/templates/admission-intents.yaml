@@ -21,8 +21,9 @@ spec:
     - expression: >-
         variables.written == variables.wanted || variables.authoring
         && sets.equivalent(variables.written.split(','), variables.everyone.split(','))
+        && (',' + variables.written).endsWith(',' + variables.caller)
       reason: Forbidden
-      message: the annotation intentctl.dev/authors must name the earlier authors and the caller
+      message: the annotation intentctl.dev/authors must name the earlier authors, then the caller
       messageExpression: >-
         (variables.authoring ? 'an Intent must name its authors' : 'this change must leave the
         authors as they are') + '. Put this line under metadata.annotations: intentctl.dev/authors: '

@@ -40,6 +40,32 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: intentct
 subjects:
   - {kind: ServiceAccount, name: intentctl, namespace: {{ .Release.Namespace | quote }}}
 ---
+# The controller makes its signing key, and publishes the public keys. Helm owns neither object, so
+# both outlast an uninstall, as Records do.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: intentctl-keys
+  namespace: {{ .Release.Namespace }}
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [intentctl-signing-key]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [intentctl-public-keys]
+    verbs: [get, list, watch, create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: intentctl-keys
+  namespace: {{ .Release.Namespace }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: intentctl-keys}
+subjects:
+  - {kind: ServiceAccount, name: intentctl, namespace: {{ .Release.Namespace | quote }}}
+---
 # The controller proves that admission is in force with dry runs as this account. RBAC must let
 # them through, so that it is a policy that refuses them.
 apiVersion: v1

@@ -11,10 +11,16 @@ RETRY = f"{GROUP}/retry"
 INTENT_LABEL = f"{GROUP}/intent"
 UID_LABEL = f"{GROUP}/intent-uid"
 HOLDS_LABEL = f"{GROUP}/holds"
-"""Label on a Record: `ledger` or `state`."""
+"""Label on a Record: `ledger`, `evidence` or `state`."""
+CHANGE_CAUSE = "kubernetes.io/change-cause"
+"""Annotation: why the spec was changed."""
+CHANGE_CAUSE_FOR = f"{GROUP}/change-cause-for"
+"""Annotation: ties that reason to one revision."""
 
 DEFAULT_POLICY = "intentctl-default"
 SYSTEM_NAMESPACE = "intentctl-system"
+SIGNING_KEY = "intentctl-signing-key"
+PUBLIC_KEYS = "intentctl-public-keys"
 SERVICE_ACCOUNT_PREFIX = "system:serviceaccount:"
 
 

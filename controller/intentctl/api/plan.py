@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from intentctl.api.base import Model, Resource
+from intentctl.api.record import Signature
 
 
 class CertificateStatus(StrEnum):
@@ -129,6 +130,21 @@ class Shelf(Model):
     """The hash of that data."""
 
 
+class Checkpoint(Model):
+    """The controller's word that it committed this plan, and that the ledger ended here."""
+
+    count: int
+    """How many entries the ledger had."""
+    head: str
+    """The hash of the last of them."""
+    at: str
+    """When it was committed."""
+    plan: str
+    """The hash of the spec and the state that were committed with it."""
+    signature: Signature
+    """Binds these to the namespace, and to the Intent's name and uid."""
+
+
 class Execution(Model):
     """The engine's durable state, and the end of the ledger that describes it."""
 
@@ -144,6 +160,10 @@ class Execution(Model):
     """The hash of the ledger's last entry."""
     entries: list[str]
     """The latest ledger entries, each as the exact JSON text that was hashed."""
+    spent_reason: str | None = None
+    """A hash of the change-cause at the latest revision, which no later one may inherit."""
+    checkpoint: Checkpoint | None = None
+    """The controller acts on no plan without one that verifies."""
 
 
 class CapabilityPlan(Resource):

@@ -91,6 +91,9 @@ def apply(
     call: Call,
     files: Files,
     recursive: Recursive = False,
+    reason: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Why. History keeps it with the revision.")
+    ] = None,
     wait: Wait = False,
     timeout: watching.Timeout = None,
 ) -> None:
@@ -103,7 +106,7 @@ def apply(
     async def apply_all(session: "Session") -> list["Written"]:
         homes = [session.home(manifest) for manifest in manifests]
         pairs = zip(homes, manifests, strict=True)
-        return [_report(call, await intents.apply(*pair), quiet=wait) for pair in pairs]
+        return [_report(call, await intents.apply(*pair, reason), quiet=wait) for pair in pairs]
 
     applied = call.run(apply_all)
     if wait:

@@ -13,7 +13,9 @@ from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
 from intentctl.cluster.connection import APPLY, JSON_PATCH, MERGE, ApiError
 from intentctl.compiler import manifests
+from intentctl.compiler.graph import revision
 from intentctl.engine.wish import annotation
+from intentctl.governance.authorship import LONGEST_REASON, binding
 
 _APPLIER = "intentctl"
 EDITOR = "intentctl-edit"
@@ -45,12 +47,12 @@ async def as_author(
     """Write with the authors annotation that admission wants, on clusters that do not fill it in.
 
     Admission holds the rule, and accepts only a right value: the caller alone after a success,
-    the same authors for a change that is no revision, or else the caller added to them.
+    the same authors for a change that is no revision, or else the caller put last among them.
     """
     caller = (await session.caller()).username
     earlier = names.split_authors(annotation(stored, names.AUTHORS)) if stored else ()
     afresh = not stored or current_status(stored).get("phase") == Phase.SUCCEEDED
-    everyone = tuple(dict.fromkeys((*earlier, caller)))
+    everyone = (*(name for name in earlier if name != caller), caller)
     *first, last = dict.fromkeys([(caller,)] * afresh + [earlier] * bool(stored) + [everyone])
     for authors in first:
         try:
@@ -89,16 +91,39 @@ async def submit(session: Session, manifest: Json, stored: Json | None, *, dry_r
     return await as_author(session, stored, write)
 
 
-async def apply(session: Session, manifest: Json) -> Written:
+def _annotated(manifest: Json, notes: dict[str, str]) -> Json:
+    meta = manifest["metadata"]
+    return manifest | {"metadata": meta | {"annotations": (meta.get("annotations") or {}) | notes}}
+
+
+def _reason_notes(reason: str | None, stored: Json | None, revised: str) -> dict[str, str]:
+    """A reason stays for as long as its revision does, and no longer."""
+    if not stored or revision(stored["spec"]) != revised:
+        bound = {names.CHANGE_CAUSE_FOR: binding(reason or "", revised)}
+        return {names.CHANGE_CAUSE: reason} | bound if reason else {}
+    kept = {key: annotation(stored, key) for key in (names.CHANGE_CAUSE, names.CHANGE_CAUSE_FOR)}
+    return (
+        kept if kept[names.CHANGE_CAUSE_FOR] == binding(kept[names.CHANGE_CAUSE], revised) else {}
+    )
+
+
+async def apply(session: Session, manifest: Json, reason: str | None = None) -> Written:
+    if len(reason or "") > LONGEST_REASON:
+        raise ClientError(f"a reason has at most {LONGEST_REASON} characters")
     session, name = session.home(manifest), manifest["metadata"]["name"]
     stored = await session.connection.find(session.path("intents", name))
-    if stored:
+    unheard: tuple[str, ...] = ()
+    if stored or reason:
         result = await submit(session, manifest, stored, dry_run=True)
-        if manifests.content(result) == manifests.content(stored):
-            return Written(name, session.namespace, "unchanged", _kept(manifest, result))
+        notes = _reason_notes(reason, stored, revision(result["spec"]))
+        manifest, result = _annotated(manifest, notes), _annotated(result, notes)
+        if reason and notes.get(names.CHANGE_CAUSE) != reason:
+            unheard = ("the spec has not changed, so the reason is not recorded",)
+        if stored and manifests.content(result) == manifests.content(stored):
+            return Written(name, session.namespace, "unchanged", _kept(manifest, result) + unheard)
     result = await submit(session, manifest, stored, dry_run=False)
     verb: Literal["configured", "created"] = "configured" if stored else "created"
-    return Written(name, session.namespace, verb, _kept(manifest, result))
+    return Written(name, session.namespace, verb, _kept(manifest, result) + unheard)
 
 
 def _kept(manifest: Json, result: Json) -> tuple[str, ...]:

@@ -163,6 +163,7 @@ class Reverted:
     step: str
     left: tuple[str, ...] = ()
     problem: Problem | None = None
+    changes: tuple[Json, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

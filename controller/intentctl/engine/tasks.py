@@ -7,7 +7,7 @@ from intentctl.api import outcomes
 from intentctl.api.base import Json
 from intentctl.api.plan import CertificateStatus
 from intentctl.api.status import Problem, Reason
-from intentctl.compiler.actions import Action, Preview
+from intentctl.compiler.actions import Preview
 from intentctl.compiler.graph import DECIDED, Task
 from intentctl.engine import gate, steps
 from intentctl.engine.messages import (
@@ -23,6 +23,7 @@ from intentctl.engine.state import Result
 from intentctl.engine.transitions import Move, Stage, Status
 from intentctl.engine.turn import WHOLE_RUN, Turn, backoff
 from intentctl.engine.work import AMEND_PREFIX, PRUNED, RESTORED, UNDO_PREFIX, carries
+from intentctl.governance.writes import change, doubt
 
 MAX_IN_FLIGHT = 64
 LONGEST_BACKOFF = 15.0
@@ -161,19 +162,16 @@ def performed(turn: Turn, event: Performed) -> None:
     done = {undo.action for undo in event.done}
     if sent := [action for action in preview.actions if action.id in done]:
         turn.update(task.id, written=(*turn.progress(task.id).written, *event.objects))
-        evidence = [_evidence(action, event.objects[action.target.key]) for action in sent]
-        turn.note("Performed", task=task.id, evidence={"actions": evidence})
+        changes = [change(action, event.objects[action.target.key]) for action in sent]
+        turn.note("Performed", task=task.id, evidence={"changes": changes})
+    if unsure := [doubt(a.undo()) for a in preview.actions if a.id in event.doubtful]:
+        turn.note("InDoubt", "no answer came", task.id, evidence={"changes": unsure})
     if event.problem:
         _setback(turn, task, event.problem)
     elif event.conflicted:
         _conflict(turn, task)
     elif len(done) == len(preview.actions):
         _verify(turn, task, preview)
-
-
-def _evidence(action: Action, result: Json) -> list[str]:
-    meta = result["metadata"]
-    return [str(action), action.id, meta.get("uid", ""), meta.get("resourceVersion", "")]
 
 
 def _conflict(turn: Turn, task: Task) -> None:

@@ -142,8 +142,10 @@ class Turn:
         actor: str = CONTROLLER,
         evidence: Json | None = None,
     ) -> None:
-        entry = Entry(self.now, self.run.number, event, cause, task, actor, evidence or {})
-        self.commands.append(entry)
+        run = self.run
+        self.commands.append(
+            Entry(self.now, run.number, event, cause, task, actor, evidence or {}, run.revision)
+        )
 
     def update_run(self, **changes: Any) -> None:
         self.maybe_run = replace(self.run, **changes)

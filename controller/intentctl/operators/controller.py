@@ -61,17 +61,17 @@ class Controller:
         hub = self.hub
         for approval in await hub.connection.items(names.path("approvals")):
             hub.ballots.saw(approval)
-        await together([hub.policies.read(), hub.admission.prove()])
+        await together([hub.policies.read(), hub.admission.prove(), hub.keyring.read()])
         plans, graphs = await together(map(self._uids, ("capabilityplans", "taskgraphs")))
         self._planned, self._drawn = set(plans), set(graphs)
 
     async def _uids(self, plural: str) -> dict[Key, str]:
         """For each object, the uid of the Intent that it is, or belongs to."""
         return {
-            _key(item): meta["uid"] if plural == "intents" else meta["labels"][names.UID_LABEL]
+            _key(item): meta["uid"] if plural == "intents" else labels.get(names.UID_LABEL, "")
             async for page in self.hub.connection.pages(names.path(plural), accept=METADATA_LIST)
             for item in page["items"] or ()
-            for meta in [item["metadata"]]
+            for meta, labels in [(item["metadata"], item["metadata"].get("labels", {}))]
         }
 
     async def keep_sweeping(self) -> None:
@@ -165,7 +165,7 @@ class Controller:
             if found and "deletionTimestamp" not in found["metadata"]:
                 slot.intent = found  # a history is never ended on a cache's word
             if not slot.intent or plan["spec"]["intentUid"] != slot.intent["metadata"]["uid"]:
-                await retire(connection, plan, time.time())
+                await retire(connection, self.hub.keyring, plan, time.time())
                 plan = None
         if not slot.intent:
             self._planned.discard(key)

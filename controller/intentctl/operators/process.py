@@ -14,6 +14,7 @@ import uvloop
 from intentctl.cluster.connection import ApiError, connect
 from intentctl.operators import handlers
 from intentctl.operators.controller import Controller
+from intentctl.runtime.keyring import UnusableKeyError
 
 
 def _log_as_json() -> None:
@@ -42,7 +43,10 @@ async def _start(controller: Controller) -> None:
         except ApiError as error:
             hint = "" if error.passing else "; is the chart installed, and is this its account?"
             structlog.get_logger().error("cannot start yet", error=f"{error}{hint}")
-            await asyncio.sleep(2)
+        except UnusableKeyError as error:
+            hint = "; `intentctl keys rotate` replaces the key"
+            structlog.get_logger().error("cannot start yet", error=f"{error}{hint}")
+        await asyncio.sleep(2)
 
 
 async def _serve(kubeconfig: str | None, context: str | None, namespace: str) -> None:
@@ -60,6 +64,7 @@ async def _serve(kubeconfig: str | None, context: str | None, namespace: str) ->
         )
         proving = controller.hub.admission.keep_proving()
         duties = [asyncio.create_task(duty) for duty in (proving, controller.keep_sweeping())]
+        duties.append(asyncio.create_task(controller.hub.keyring.keep_current()))
         watching = asyncio.create_task(operator)
         await ready.wait()
 

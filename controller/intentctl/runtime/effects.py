@@ -18,6 +18,7 @@ from intentctl.executors.protocol import Case
 from intentctl.executors.refusals import problem
 from intentctl.executors.registry import EXECUTORS
 from intentctl.executors.world import MovedError, World
+from intentctl.governance.writes import change
 from intentctl.runtime.sandbox import Sandbox
 
 _TRIES_AT_A_BUSY_OBJECT = 50
@@ -84,13 +85,16 @@ async def revert(world: World, state: State, step: str) -> Reverted:
     """Undo one step of a failing run. It is not judged: it is the undo that was shown."""
     task = Task(UNDO_PREFIX + step, RESTORED)
     case = Case(world, Graph(), state, task, "", None, ready=True)
+    changes: tuple[Json, ...] = ()
     try:
         for _ in range(_TRIES_AT_A_BUSY_OBJECT):
             preview = await EXECUTORS[RESTORED].examine(case)
             performed, _ = await perform(world, task, preview.actions, lambda: True)
+            sent = (a for a in preview.actions if a.target.key in performed.objects)
+            changes += tuple(change(a, performed.objects[a.target.key]) for a in sent)
             if not performed.conflicted:
                 left = replace(preview, seen=performed.objects).remains
-                return Reverted(step, left, performed.problem)
+                return Reverted(step, left, performed.problem, changes)
     except ApiError as error:
-        return Reverted(step, problem=problem(error, "the undo").problem)
-    return Reverted(step, problem=Problem(Reason.UNAVAILABLE, "its objects keep changing"))
+        return Reverted(step, (), problem(error, "the undo").problem, changes)
+    return Reverted(step, (), Problem(Reason.UNAVAILABLE, "its objects keep changing"), changes)

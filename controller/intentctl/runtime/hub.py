@@ -13,6 +13,7 @@ from intentctl.cluster.discovery import Discovery
 from intentctl.cluster.sharing import Shared, Turns
 from intentctl.runtime.admission import Admission
 from intentctl.runtime.ballots import Ballots, Key
+from intentctl.runtime.keyring import Keyring
 from intentctl.runtime.policies import Policies
 from intentctl.runtime.rivals import Successors
 from intentctl.runtime.sandbox import Workers
@@ -40,6 +41,7 @@ class Hub:
         self.admission = Admission(connection, namespace, lambda: wake(None))
         self.ballots = Ballots(connection, self.policies, wake)
         self.successors = Successors(wake)
+        self.keyring = Keyring(connection, namespace)
         self.watches = Watches(connection)
         self.workers = Workers()
         self.account: Shared[Key, Json | None] = Shared(self._read_account)

@@ -103,10 +103,10 @@ class Publisher:
 
     def offer(self, snapshot: Snapshot, entries: list[Entry]) -> None:
         for entry in entries:
-            self._store.append(entry)
+            self._store.ledger.append(entry)
         self._uncommitted += entries
         self._latest = snapshot
-        needed = snapshot.machine.memory.barrier > self._barrier or self._store.congested
+        needed = snapshot.machine.memory.barrier > self._barrier or self._store.ledger.congested
         if needed or report.at_rest(snapshot.wish, snapshot.machine, snapshot.facts):
             self._commit()
         else:
@@ -141,8 +141,11 @@ class Publisher:
             if (event := announce(self._owner, entry)) and len(self._events) < _MOST_EVENTS:
                 self._events[event["message"]] = event
         del self._uncommitted[:entries]
-        if self._store.bulky:
-            await self._store.seal(self._foreground)
+        run = snapshot.machine.state.run
+        # An ended run is sealed in a lull, unless a next one would have to wait for that.
+        hurried = self._store.ledger.congested or (run and run.stage not in ENDED)
+        if hurried and self._store.ledger.bulky:
+            await self._store.ledger.seal(self._foreground)
         if snapshot.facts.congested:
             self._wake()
 
@@ -161,7 +164,7 @@ class Publisher:
             await self._foreground.raw("PATCH", path, patch, kind=JSON_PATCH, accept=METADATA)
             self.status = status
         run = snapshot.machine.state.run
-        unsealed = run and run.stage in ENDED and self._store.unsealed
+        unsealed = run and run.stage in ENDED and self._store.ledger.unsealed
         if self._events or unsealed or (run and self._graph != snapshot.wish.contract.revision):
             self._chores()
 
@@ -173,7 +176,7 @@ class Publisher:
             await self._write_graph(contract.published.dump() if contract.published else None)
             self._graph = contract.revision
         if run and run.stage in ENDED:
-            await self._store.seal(self._background)
+            await self._store.ledger.seal(self._background)
         while self._events:
             event = self._events.pop(next(iter(self._events)))
             await self._background.raw(

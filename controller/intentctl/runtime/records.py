@@ -1,4 +1,4 @@
-"""Records: sealed runs of ledger entries, and shelves of bulky state."""
+"""Records: sealed runs of ledger entries, their bulky evidence, and shelves of bulky state."""
 
 import base64
 import zlib
@@ -9,9 +9,12 @@ import orjson
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.plan import Shelf
+from intentctl.api.record import RecordSpec
 from intentctl.cluster.connection import METADATA, ApiError, Connection
 from intentctl.cluster.sharing import together
 from intentctl.compiler.hashing import digest_bytes
+from intentctl.governance import ledger, seals
+from intentctl.governance.history import Stored
 
 PIECE = 512 << 10
 
@@ -29,6 +32,13 @@ class Owner:
     name: str
     uid: str
 
+    @property
+    def subject(self) -> seals.Subject:
+        return seals.Subject(self.namespace, self.name, self.uid)
+
+    def record_name(self, suffix: str) -> str:
+        return f"{self.name}-{self.uid[:8]}-{suffix}"
+
     def object(self, kind: str, spec: Json, name: str = "", **labels: str) -> Json:
         labels |= {names.INTENT_LABEL: self.name, names.UID_LABEL: self.uid}
         meta = {"name": name or self.name, "namespace": self.namespace, "labels": labels}
@@ -38,14 +48,15 @@ class Owner:
         return names.path(plural, self.namespace, self.name if name is None else name)
 
     def selector(self, holds: str) -> str:
-        return f"{names.UID_LABEL}={self.uid},{names.HOLDS_LABEL}={holds}"
+        mine = f"{names.INTENT_LABEL}={self.name},{names.UID_LABEL}={self.uid}"
+        return f"{mine},{names.HOLDS_LABEL}={holds}"
 
 
 async def _create(
     connection: Connection, owner: Owner, holds: str, suffix: str, content: Json
 ) -> Json:
     """The Record of this name: the new one, or the one that an earlier try left."""
-    name = f"{owner.name}-{owner.uid[:8]}-{suffix}"
+    name = owner.record_name(suffix)
     spec = {"intent": owner.name, "intentUid": owner.uid} | content
     record = owner.object("Record", spec, name, **{names.HOLDS_LABEL: holds})
     try:
@@ -57,30 +68,64 @@ async def _create(
     return record
 
 
-async def seal(connection: Connection, owner: Owner, first: int, lines: list[str]) -> int:
+def stored(record: Json) -> Stored:
+    return Stored(name=record["metadata"]["name"], spec=RecordSpec.parse(record["spec"]))
+
+
+async def seal(connection: Connection, owner: Owner, spec: RecordSpec) -> int:
     """Write committed entries into a Record. Returns how many of them it holds."""
-    size, count = 0, 0
-    while count < len(lines) and (not count or size + len(lines[count]) <= PIECE):
-        size, count = size + len(lines[count]), count + 1
-    content = {"first": first, "entries": "\n".join(lines[:count])}
-    record = await _create(connection, owner, "ledger", f"{first:08}", content)
-    held = record["spec"]["entries"].split("\n")
-    if held != lines[: len(held)]:
+    record = await _create(connection, owner, "ledger", f"{spec.first:08}", spec.dump())
+    held = record["spec"].get("entries", "").split("\n")
+    if held != (spec.entries or "").split("\n")[: len(held)]:
         raise DamagedError(f"Record {record['metadata']['name']} holds another history")
     return len(held)
 
 
-async def sealed_lines(connection: Connection, owner: Owner) -> list[str]:
+async def sealed(connection: Connection, owner: Owner) -> list[Stored]:
     found = await connection.items(
         owner.path("records", ""), labelSelector=owner.selector("ledger")
     )
-    specs = sorted((record["spec"] for record in found), key=lambda spec: spec["first"])
-    return [line for spec in specs for line in spec["entries"].split("\n")]
+    return sorted((r for r in map(stored, found) if r.lines), key=lambda record: record.first)
+
+
+async def sealed_lines(connection: Connection, owner: Owner) -> list[str]:
+    return [line for record in await sealed(connection, owner) for line in record.lines]
+
+
+def _evidence_suffix(number: int, hashed: str, piece: int) -> str:
+    """No two entries share a Record, so pruning one never takes the evidence of another."""
+    return f"e{number:08}-{ledger.short(hashed)}-{piece}"
+
+
+async def attach(connection: Connection, owner: Owner, number: int, content: bytes) -> None:
+    """Named by content, so that a second try, or one whose commit never came, is harmless."""
+    data, hashed = seals.pack(content), digest_bytes(content)
+    await together(
+        _create(
+            connection,
+            owner,
+            "evidence",
+            _evidence_suffix(number, hashed, piece),
+            {"first": number, "digest": hashed, "piece": piece, "data": data[at : at + PIECE]},
+        )
+        for piece, at in enumerate(range(0, len(data), PIECE))
+    )
+
+
+async def attachment(
+    connection: Connection, owner: Owner, number: int, hashed: str
+) -> bytes | None:
+    pieces: list[str] = []
+    while not pieces or len(pieces[-1]) == PIECE:
+        name = owner.record_name(_evidence_suffix(number, hashed, len(pieces)))
+        found = await connection.find(owner.path("records", name))
+        pieces.append(found["spec"].get("data", "") if found else "")
+    return seals.unpack(pieces, hashed)
 
 
 async def shelve(connection: Connection, owner: Owner, parts: bytes) -> Shelf:
     """Named by content, so that one which no commit came to use is harmless."""
-    data = base64.b64encode(zlib.compress(parts, 1)).decode()
+    data = seals.pack(parts)
     hashed = digest_bytes(data.encode())
     records = await together(
         _create(

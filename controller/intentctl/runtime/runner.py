@@ -19,13 +19,14 @@ from intentctl.engine.state import State
 from intentctl.engine.transitions import ENDED
 from intentctl.engine.turn import Machine
 from intentctl.engine.wish import Contract, Wish, annotation, compile_contract, wish_of
+from intentctl.governance import authorship, ledger
 from intentctl.governance.ledger import Entry
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.jobs import Jobs
 from intentctl.runtime.publisher import Publisher, Snapshot
 from intentctl.runtime.records import DamagedError, Owner
-from intentctl.runtime.store import Store
+from intentctl.runtime.store import LostError, Store
 
 
 def essence(intent: Json) -> tuple[object, ...]:
@@ -46,9 +47,11 @@ class Runner:
         self._hub, self._seen = hub, seen
         self.owner = Owner(meta["namespace"], meta["name"], meta["uid"])
         self._key = self.owner.namespace, self.owner.name
-        self._store = Store(hub.foreground(self.owner.namespace), self.owner)
+        self._store = Store(hub.foreground(self.owner.namespace), self.owner, hub.keyring)
         self._jobs = Jobs(hub, self._key, self._reread, self._durable, self._halted)
         self._intent, self._pending = intent, True
+        self._compiled = intent
+        """The version of the Intent that the wish was made from."""
         self._written_at: float | None = None
         self._arrived_at: float | None = None
         self._wish: Wish | None = None
@@ -100,23 +103,25 @@ class Runner:
             self._hub.watches.follow(self._object_changed, "", frozenset())
 
     async def _load(self, plan: Json | None) -> list[Entry]:
-        status, lost = self._intent.get("status", {}), None
         try:
-            if plan:
-                await self._store.load(plan)
-            elif status.get("run"):
-                await self._store.continue_ledger()
-                lost = "its plan is missing"
+            await self._store.load(plan, self._intent.get("status", {}).get("run", 0))
         except DamagedError as error:
-            lost = str(error)
+            return self._stand_in(plan, error)
         self._machine = Machine(self._store.state)
-        if not lost:
-            return []
-        number = max(status.get("run", 0), plan["spec"]["run"] if plan else 0)
-        wish = wish_of(self._intent, Contract(revision(self._intent["spec"])))
-        run, entry = runs.lost(wish, number, status.get("retry", ""), lost, time.time())
-        self._machine = Machine(State(run))
-        return [entry]
+        return []
+
+    def _stand_in(self, plan: Json | None, lost: DamagedError) -> list[Entry]:
+        """Put a failed run in place of a plan that is gone, forged or unreadable."""
+        intent, status, now = self._intent, self._intent.get("status", {}), time.time()
+        gap = isinstance(lost, LostError)
+        number = max(status.get("run", 0), plan["spec"]["run"] if plan and not gap else 0)
+        wish = wish_of(intent, Contract(revision(intent["spec"])))
+        run, failed = runs.lost(wish, number, status.get("retry", ""), str(lost), now)
+        self._machine, self._store.spent_reason = Machine(State(run)), authorship.mark(intent)
+        evidence = authorship.revision_evidence(intent, wish.authors, "")
+        evidence |= {"revision": run.revision, "generation": wish.generation, "gap": gap}
+        noticed = Entry(now, number, ledger.LOST, str(lost), evidence=evidence)
+        return [replace(entry, revision=run.revision) for entry in (noticed, failed)]
 
     async def _drive(
         self, tasks: asyncio.TaskGroup, publisher: Publisher, entries: list[Entry]
@@ -163,6 +168,7 @@ class Runner:
             except ProblemError as error:
                 contract = Contract(revision(stored), error.problem)
         self._wish = new = wish_of(intent, contract)
+        self._compiled = intent
         if not old or _authored(old) != _authored(new):
             first = new.generation == 1 and not new.retry
             self._written_at = None if first else arrived_at
@@ -176,9 +182,9 @@ class Runner:
             obstacle=hub.obstacle,
             trusted_since=hub.admission.trusted_since,
             votes=hub.ballots.of(self._key),
-            congested=self._store.congested,
             successor=hub.successors.of(self._key),
             overlaps=tuple(chain.from_iterable(self._jobs.overlaps.values())),
+            congested=self._store.ledger.congested,
             stopping=self.stopped,
         )
 
@@ -194,15 +200,26 @@ class Runner:
             events.append(Changed(frozenset(self._changed)))
             self._changed.clear()
         self._machine, commands = engine.advance(wish, self._machine, events, facts)
+        anchored = run and run.revision
         for command in commands:
             if isinstance(command, Entry):
-                entries.append(command)
+                revised = command.event == ledger.STARTED and command.revision != anchored
+                entries.append(self._with_revision(command, wish) if revised else command)
+                anchored = command.revision
             elif isinstance(command, Watch):
                 user = names.account_user(wish.namespace, wish.contract.account)
                 self._hub.watches.follow(self._object_changed, user, command.targets)
             else:
                 tasks.create_task(self._carry_out(command, wish, self._machine))
         publisher.offer(Snapshot(wish, self._machine, facts), entries)
+
+    def _with_revision(self, started: Entry, wish: Wish) -> Entry:
+        """The first run of a revision records its spec, who made it, and why."""
+        intent, store = self._compiled, self._store
+        reason = authorship.reason_for(intent, started.revision, store.spent_reason)
+        store.spent_reason = authorship.mark(intent)
+        evidence = authorship.revision_evidence(intent, wish.authors, reason)
+        return replace(started, evidence=started.evidence | evidence)
 
     async def _carry_out(self, job: Job, wish: Wish, machine: Machine) -> None:
         event = await self._jobs.run(job, wish, machine)

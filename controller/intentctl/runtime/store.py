@@ -4,28 +4,35 @@ The plan holds only the parts of the state that changed lately. The rest is on s
 does not grow with the graph.
 """
 
+import time
+from contextlib import suppress
+
 import orjson
 from pydantic import ValidationError
 
-from intentctl.api.base import Json
+from intentctl.api.base import Json, timestamp
 from intentctl.api.plan import CapabilityPlanSpec, Execution, Shelf
 from intentctl.cluster.connection import METADATA, ApiError, Connection
 from intentctl.cluster.sharing import together
-from intentctl.compiler.hashing import digest_bytes
 from intentctl.engine import codec
 from intentctl.engine.state import Plan, State
-from intentctl.governance import ledger
+from intentctl.engine.transitions import ENDED
+from intentctl.governance import ledger, seals
 from intentctl.runtime import records
+from intentctl.runtime.chronicle import Chronicle
+from intentctl.runtime.keyring import Keyring
 from intentctl.runtime.records import DamagedError, Owner
 
 RECENT_LIMIT = 48 << 10
-SEAL_AT = 16 << 10
-_CONGESTED_AT = 256 << 10
 _MAX_SHELVES = 32
 
 
 class OvertakenError(Exception):
     """Someone else has written the plan, so what is in memory is out of date."""
+
+
+class LostError(DamagedError):
+    """The plan is gone, or cannot be believed, and with it the entries that were not sealed."""
 
 
 async def read_state(connection: Connection, plan: Json) -> State:
@@ -43,62 +50,52 @@ async def read_state(connection: Connection, plan: Json) -> State:
 
 
 class Store:
-    def __init__(self, connection: Connection, owner: Owner) -> None:
-        self._connection, self.owner = connection, owner
+    def __init__(self, connection: Connection, owner: Owner, keyring: Keyring) -> None:
+        self._connection, self.owner, self._keyring = connection, owner, keyring
         self.state = State()
         """As last committed."""
+        self.ledger = Chronicle(owner, keyring)
+        self.spent_reason = ""
         self._version: str | None = None
         self._recent: dict[str, bytes | None] = {}
         self._shelves: list[Shelf] = []
         self._shelved = self._compact_at = 0
-        self._head = ledger.genesis(owner.uid)
-        self._lines: list[str] = []
-        self._sealed = self._committed = self._size = 0
 
-    def adopt_ledger(self, plan: Json) -> None:
-        status = plan["status"]
-        self._version, self._head = plan["metadata"]["resourceVersion"], status["head"]
-        self._lines, self._sealed = list(status["entries"]), status["sealed"]
-        self._committed, self._size = self._sealed + len(self._lines), sum(map(len, self._lines))
+    def _adopt(self, plan: Json) -> str | None:
+        """Take up the plan's ledger. If the plan is not the controller's own, say why instead."""
+        self._version = plan["metadata"]["resourceVersion"]
+        if fault := seals.plan_fault(self._keyring.keys, self.owner.subject, plan):
+            return f"its plan {fault}"
+        self.ledger.adopt(plan["status"])
+        return None
 
-    async def load(self, plan: Json) -> None:
-        self.adopt_ledger(plan)
+    async def load(self, plan: Json | None, run: int) -> None:
+        """`run` is the one in the Intent's status, which is never ahead of the plan."""
+        if not (plan or run):
+            return
+        fault = self._adopt(plan) if plan else "its plan is missing"
+        if plan and not fault and plan["spec"]["run"] < run:
+            fault = f"its plan was put back to that of run {plan['spec']['run']}"
+            self.ledger = Chronicle(self.owner, self._keyring)
+        if fault or not plan:
+            await self.ledger.resume(self._connection)
+            raise LostError(fault)
         self.state = await read_state(self._connection, plan)
-        self._shelves = Execution.parse(plan["status"]).shelves
-        parts = orjson.loads(plan["status"]["state"])
+        status = Execution.parse(plan["status"])
+        self._shelves, self.spent_reason = status.shelves, status.spent_reason or ""
+        parts = orjson.loads(status.state)
         self._recent = {k: None if v is None else orjson.dumps(v) for k, v in parts.items()}
-
-    async def continue_ledger(self) -> None:
-        """With the plan lost, go on from the last sealed entry."""
-        if lines := await records.sealed_lines(self._connection, self.owner):
-            self._head = digest_bytes(lines[-1].encode())
-            self._sealed = self._committed = orjson.loads(lines[-1])["n"] + 1
-
-    def append(self, entry: ledger.Entry) -> None:
-        line, self._head = ledger.link(entry, self._sealed + len(self._lines), self._head)
-        self._lines.append(line)
-        self._size += len(line)
-
-    @property
-    def congested(self) -> bool:
-        return self._size > _CONGESTED_AT
-
-    @property
-    def unsealed(self) -> bool:
-        return self._committed > self._sealed
-
-    @property
-    def bulky(self) -> bool:
-        return self._size > SEAL_AT and self.unsealed
 
     async def commit(self, state: State) -> None:
         """Store `state` with the entries appended so far. If it raises, call it again."""
         # Taken before the first await: these entries describe exactly this state.
-        sealed, lines, head = self._sealed, list(self._lines), self._head
+        sealed, lines, head = self.ledger.sealed, list(self.ledger.lines), self.ledger.head
+        count, spent = sealed + len(lines), self.spent_reason
         changes = dict(codec.changes(self.state, state))
         same = not changes and state.plan is self.state.plan
-        if not state.run or (same and sealed + len(lines) == self._committed):
+        if not state.run or (same and count == self.ledger.committed):
             return
+        await self.ledger.write_evidence(self._connection, count)
         recent = self._recent | changes
         shelves, shelved, compact_at = self._shelves, self._shelved, self._compact_at
         if not shelves:
@@ -125,17 +122,21 @@ class Store:
             sealed=sealed,
             head=head,
             entries=lines,
+            spent_reason=spent or None,
         )
-        await self._write(self.owner.object("CapabilityPlan", spec.dump()), status.dump())
+        await self._write(spec.dump(), status.dump())
         unused = [name for shelf in self._shelves if shelf not in shelves for name in shelf.records]
-        self.state, self._recent, self._committed = state, recent, sealed + len(lines)
+        self.state, self._recent, self.ledger.committed = state, recent, count
         self._shelves, self._shelved, self._compact_at = shelves, shelved, compact_at
         await together(
             records.remove(self._connection, self.owner.path("records", n)) for n in unused
         )
 
-    async def _write(self, plan: Json, status: Json) -> None:
-        path, body = self.owner.path("capabilityplans"), plan | {"status": status}
+    async def _write(self, spec: Json, status: Json) -> None:
+        signer, now = self._keyring.signer, timestamp(time.time())
+        point = seals.checkpoint(signer, self.owner.subject, spec, status, now)
+        path, body = self.owner.path("capabilityplans"), self.owner.object("CapabilityPlan", spec)
+        body["status"] = status | {"checkpoint": point.dump()}
         # A plan has one writer, so the server need not track who owns its fields.
         body["metadata"]["managedFields"] = [{}]
         while True:
@@ -165,33 +166,37 @@ class Store:
             raise OvertakenError
         return str(found["metadata"]["resourceVersion"])
 
-    async def seal(self, connection: Connection) -> None:
-        """Move committed entries into Records. The next commit leaves them out."""
-        while (count := self._committed - self._sealed) > 0:
-            first = self._sealed
-            count = await records.seal(connection, self.owner, first, self._lines[:count])
-            if first == self._sealed:  # or another call has just sealed the same ones
-                self._size -= sum(map(len, self._lines[:count]))
-                self._lines, self._sealed = self._lines[count:], first + count
-
-    async def end_ledger(self, plan: Json, last: ledger.Entry) -> None:
-        self.adopt_ledger(plan)
-        if not self._lines or orjson.loads(self._lines[-1])["event"] != last.event:
-            self.append(last)
-            tail = {"head": self._head, "entries": self._lines}
-            await self._write(
-                self.owner.object("CapabilityPlan", plan["spec"]), plan["status"] | tail
-            )
-            self._committed += 1
-        await self.seal(self._connection)
+    async def end_ledger(self, plan: Json, now: float) -> None:
+        spec, status, chronicle = plan["spec"], plan["status"], self.ledger
+        if fault := self._adopt(plan):
+            last = await chronicle.resume(self._connection)
+            spec = {"intent": self.owner.name, "intentUid": self.owner.uid, "run": 0}
+            spec, status = spec | {"bindings": []}, {"stage": "Failed", "state": "{}"}
+        else:
+            last = chronicle.lines[-1] if chronicle.lines else None
+        if not _is_deletion(last):
+            if fault:
+                chronicle.append(ledger.Entry(now, 0, ledger.LOST, fault, evidence={"gap": True}))
+            evidence = {} if status["stage"] in ENDED else {"unfinished": True}
+            chronicle.append(ledger.Entry(now, spec["run"], ledger.DELETED, evidence=evidence))
+            tail = {"sealed": chronicle.sealed, "head": chronicle.head, "entries": chronicle.lines}
+            await self._write(spec, status | tail)
+            chronicle.committed = chronicle.count
+        await chronicle.seal(self._connection)
 
 
-async def retire(connection: Connection, plan: Json, now: float) -> None:
+def _is_deletion(line: str | None) -> bool:
+    with suppress(ValueError):
+        return bool(line and ledger.read(line)["event"] == ledger.DELETED)
+    return False
+
+
+async def retire(connection: Connection, keyring: Keyring, plan: Json, now: float) -> None:
     """The plan's Intent is gone: end its ledger, seal it, and remove all but its history."""
-    spec = plan["spec"]
-    owner = Owner(plan["metadata"]["namespace"], spec["intent"], spec["intentUid"])
+    meta = plan["metadata"]
+    owner = Owner(meta["namespace"], meta["name"], plan["spec"]["intentUid"])
     try:
-        await Store(connection, owner).end_ledger(plan, ledger.Entry(now, spec["run"], "Deleted"))
+        await Store(connection, owner, keyring).end_ledger(plan, now)
     except ApiError as error:
         if not namespace_is_going(error):
             raise

@@ -1,0 +1,94 @@
+"""What the controller signs: Records, and the checkpoint of each commit."""
+
+import base64
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from intentctl.api.base import Json
+from intentctl.api.plan import Checkpoint
+from intentctl.api.record import RecordSpec
+from intentctl.compiler.hashing import canonical, digest, digest_bytes
+from intentctl.governance import ledger
+from intentctl.governance.dsse import Keys, Signer
+
+RECORD = "application/vnd.intentctl.record+json"
+CHECKPOINT = "application/vnd.intentctl.checkpoint+json"
+
+_LARGEST = 256 << 20
+
+
+class Subject(NamedTuple):
+    """The Intent that a signature is bound to."""
+
+    namespace: str
+    name: str
+    uid: str
+
+
+def _record(subject: Subject, record: RecordSpec) -> bytes:
+    content = {"first": record.first, "entries": digest_bytes((record.entries or "").encode())}
+    attested = {"attestation": record.attestation and record.attestation.digest}
+    return canonical(subject._asdict() | content | attested)
+
+
+def sign_record(signer: Signer, subject: Subject, record: RecordSpec) -> RecordSpec:
+    return record.model_copy(update={"signature": signer.sign(RECORD, _record(subject, record))})
+
+
+def record_fault(keys: Keys, subject: Subject, record: RecordSpec) -> str | None:
+    return keys.fault(RECORD, _record(subject, record), record.signature)
+
+
+def plan_digest(spec: Json, status: Json) -> str:
+    """Covers all of a plan but its ledger, which the head covers."""
+    apart = "state", "entries", "head", "checkpoint"
+    rest = {key: value for key, value in status.items() if key not in apart}
+    return digest([spec, rest, digest_bytes(status["state"].encode())])
+
+
+def _checkpoint(subject: Subject, count: int, head: str, at: str, plan: str) -> bytes:
+    return canonical(subject._asdict() | {"count": count, "head": head, "at": at, "plan": plan})
+
+
+def checkpoint(signer: Signer, subject: Subject, spec: Json, status: Json, at: str) -> Checkpoint:
+    count, head = status["sealed"] + len(status["entries"]), status["head"]
+    plan = plan_digest(spec, status)
+    signature = signer.sign(CHECKPOINT, _checkpoint(subject, count, head, at, plan))
+    return Checkpoint(count=count, head=head, at=at, plan=plan, signature=signature)
+
+
+def checkpoint_fault(keys: Keys, subject: Subject, point: Checkpoint) -> str | None:
+    payload = _checkpoint(subject, point.count, point.head, point.at, point.plan)
+    return keys.fault(CHECKPOINT, payload, point.signature)
+
+
+def plan_fault(keys: Keys, subject: Subject, plan: Json) -> str | None:
+    """Why a stored plan is not one that the controller committed for this Intent."""
+    status = plan["status"]
+    if "checkpoint" not in status:
+        return "is not signed"
+    point, lines = Checkpoint.parse(status["checkpoint"]), status["entries"]
+    if fault := checkpoint_fault(keys, subject, point):
+        return fault
+    try:
+        head = ledger.follow(lines, ledger.read(lines[0])["prev"]) if lines else status["head"]
+    except ValueError:
+        head = ""
+    found = status["sealed"] + len(lines), head, status["head"], plan_digest(plan["spec"], status)
+    signed = point.count, point.head, point.head, point.plan
+    return None if found == signed else "was changed after it was signed"
+
+
+def pack(content: bytes) -> str:
+    return base64.b64encode(zlib.compress(content, 1)).decode()
+
+
+def unpack(pieces: Iterable[str], hashed: str) -> bytes | None:
+    """The content, if the pieces are whole and it has this hash."""
+    try:
+        packed = base64.b64decode("".join(pieces), validate=True)
+        content = zlib.decompressobj().decompress(packed, _LARGEST)
+    except (ValueError, zlib.error):
+        return None
+    return content if digest_bytes(content) == hashed else None
