@@ -105,7 +105,7 @@ def test_every_command_works_with_no_mutating_policy(cli, new_stack):
     run.reaches("Failed", "Rejected")
     cli(team.agent, "retry", "it")
     cli(team.author, "apply", manifest=version("1"))
-    assert authors() == ["author", team.agent.user]
+    assert authors() == [team.agent.user, "author"]
     for name in ("go", "intentctl-default/agent-write"):
         cli(team.approver, "approve", "it", "--digest", run.asks(name)["digest"])
     run.reaches("Succeeded")

@@ -148,7 +148,9 @@ class TestWithoutMutatingPolicies:
         report(team)
         with refused(POLICY):
             change_as(team.author, EDIT, "author", "on-call")
-        both = ("author", team.agent.user)
+        both = (team.agent.user, "author")
+        with refused(POLICY):  # which would pass the edit off as the agent's
+            change_as(team.author, EDIT, *reversed(both))
         assert authors(change_as(team.author, EDIT, *both)) == both
 
 

@@ -1,11 +1,14 @@
 """A crash repeats nothing, and nothing starts while admission is not in force."""
 
+import base64
 import copy
+import json
 import time
 from contextlib import contextmanager
 
 import pytest
 
+from intentctl.api import names
 from intentctl.governance import ledger
 from tests.support import (
     Api,
@@ -102,6 +105,12 @@ def test_a_run_killed_between_unclaimed_steps_ends_and_can_still_be_undone(api):
     plan = team.admin.get("CapabilityPlan", "it")
     head = ledger.follow(run.lines(), ledger.genesis(plan["spec"]["intentUid"]))
     assert head == plan["status"]["head"]
+    envelope = json.loads(team.viewer.intentctl("attest", "it").stdout)
+    certified = json.loads(base64.b64decode(envelope["payload"]))["predicate"]
+    made = [write for write in certified["changes"] if not write.get("undo")]
+    assert len({write["object"] for write in made + certified["unconfirmed"]}) == 150
+    assert certified["complete"]
+    assert "verifies" in team.viewer.intentctl("verify", "it").stdout
 
 
 def test_a_restart_at_a_gate_neither_invents_steps_nor_reorders_them(api):
@@ -140,6 +149,60 @@ def test_losing_a_plan_never_restarts_its_work(api):
     assert run.condition("WorldReverted")["status"] == "False"
     run.desire("Active")
     run.asks(other_than=ask)
+    checked = team.viewer.intentctl("verify", "it", check=False)
+    assert (checked.returncode, "a gap comes before it" in checked.stdout) == (1, True)
+
+
+def test_a_plan_that_the_controller_did_not_sign_is_not_obeyed_or_sealed(api):
+    def planted(plan):
+        plan["status"]["state"] = plan["status"]["state"].replace("go?", "planted?")
+
+    def rewritten(plan):
+        plan["status"]["entries"][-1] = plan["status"]["entries"][-1].replace("go?", "planted?")
+
+    def unsigned(plan):
+        del plan["status"]["checkpoint"], plan["metadata"]["labels"]
+
+    def borrowed(plan):
+        plan["status"] = other["status"]
+
+    def put_back(plan):
+        plan.update(spec=other["spec"], status=other["status"])
+
+    *forgeries, deleted = planted, rewritten, unsigned, borrowed, put_back, rewritten
+    runs = [gated(Team(api)) for _ in range(6)]
+    asks = [run.asks() for run in runs]
+    other = runs[4].admin.get("CapabilityPlan", "it")
+    runs[4].retry()
+    asks[4] = runs[4].asks(other_than=asks[4])
+    with killed(api):
+        for run, ask, forge in zip(runs, asks, [*forgeries, deleted], strict=True):
+            forge(plan := run.admin.get("CapabilityPlan", "it"))
+            run.admin.as_controller().replace(plan)
+            run.vote(ask)
+        checked = runs[0].admin.intentctl("verify", "it", check=False)
+        assert "the plan was changed after it was signed" in checked.stdout
+        runs[-1].team.author.delete("Intent", "it")
+    for run in runs[:-1]:
+        assert "its plan" in run.stalls("Failed", "OutcomeUnknown")
+    eventually(lambda: runs[-1].events() == ["PlanLost", "Deleted"])
+    for run in runs:
+        assert (data(run.team, "b"), "planted" in str(run.lines())) == (None, False)
+
+
+def test_losing_the_key_keeps_old_plans_and_records_good(api):
+    team, system = Team(api), api.within(names.SYSTEM_NAMESPACE)
+    run = gated(team)
+    ask, before = run.asks(), system.get("ConfigMap", names.PUBLIC_KEYS)["data"]["keys.pem"]
+    with killed(api):
+        system.delete("Secret", names.SIGNING_KEY)
+    run.vote(ask)
+    run.reaches("Succeeded")
+    after = system.get("ConfigMap", names.PUBLIC_KEYS)["data"]
+    assert after["keys.pem"].removeprefix(before).count("BEGIN") == 1
+    system.patch("ConfigMap", names.PUBLIC_KEYS, {"data": {"keys.pem": before}})
+    eventually(lambda: system.get("ConfigMap", names.PUBLIC_KEYS)["data"] == after)
+    assert "verifies" in team.viewer.intentctl("verify", "it").stdout
 
 
 def test_what_is_written_while_admission_is_off_is_never_trusted(api):

@@ -136,7 +136,7 @@ def _decide(
                 raise ClientError(f"no vote was cast, as the whole change is not shown; {advice}")
             if not (sys.stdin.isatty() and screen.console.file.isatty()):
                 raise ClientError(f"no vote was cast, as there is no terminal to ask on; {advice}")
-            if not _confirm(view.prompt(review, verb), err=call.json):
+            if not confirm(view.prompt(review, verb), err=call.json):
                 screen.say("No vote was cast.")
                 declined = True
                 continue
@@ -171,7 +171,7 @@ def _print_manifests(manifests: list[dict[str, Any]], output: Format) -> None:
         typer.echo("---\n".join(map(dialect.dump, manifests)).encode(), nl=False)
 
 
-def _confirm(question: str, *, err: bool) -> bool:
+def confirm(question: str, *, err: bool) -> bool:
     """What was typed before the change was shown is not an answer to it."""
     import termios
 

@@ -3,13 +3,12 @@
 import io
 import sys
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 from intentctl.api import names
-from intentctl.cli import authoring, deciding, dev, watching
-from intentctl.cli.options import Context, Kubeconfig, client_command, explained
+from intentctl.cli import auditing, authoring, deciding, dev, keeping, watching
+from intentctl.cli.options import Context, Kubeconfig, SystemNamespace, client_command, explained
 
 app = typer.Typer(
     help="Change a cluster through Intents: see the exact change, approve it, and keep it true.",
@@ -32,6 +31,14 @@ for _command in (
     authoring.resume,
     authoring.retry,
     authoring.revoke,
+    auditing.history,
+    auditing.diff,
+    auditing.verify,
+    auditing.export,
+    auditing.attest,
+    keeping.keys,
+    keeping.archive,
+    keeping.prune,
 ):
     app.command()(client_command(_command))
 app.command()(dev.demo)
@@ -42,9 +49,7 @@ app.add_typer(dev.app, name="dev")
 def run(
     kubeconfig: Kubeconfig = None,
     context: Context = None,
-    system_namespace: Annotated[
-        str, typer.Option(metavar="NAME", help="The namespace of the chart's release.")
-    ] = names.SYSTEM_NAMESPACE,
+    system_namespace: SystemNamespace = names.SYSTEM_NAMESPACE,
 ) -> None:
     """Run the controller.
 

@@ -36,6 +36,9 @@ Kubeconfig = Annotated[
     str | None, typer.Option(metavar="FILE", help="The kubeconfig, in place of KUBECONFIG.")
 ]
 Context = Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfig's context.")]
+SystemNamespace = Annotated[
+    str, typer.Option(metavar="NAME", help="The namespace of the chart's release.")
+]
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from intentctl.client.errors import ClientError
 from intentctl.client.intents import current_status
 from intentctl.client.session import Session
 from intentctl.cluster.connection import ApiError
+from intentctl.governance.history import attach
 from intentctl.runtime import records
 
 PATIENCE = 30
@@ -112,7 +113,10 @@ async def _from_ledger(session: Session, plan: Json, digest: str, name: str) -> 
     found = verdicts(plan["status"]["entries"]) or verdicts(
         await records.sealed_lines(session.connection, owner)
     )
-    if any(v["approval"] == name for entry in found for v in entry["evidence"]["votes"]):
+    for entry in (entry for entry in found if "attached" in entry):
+        named = entry["n"], entry["attached"]
+        attach(entry, await records.attachment(session.connection, owner, *named))
+    if any(v["approval"] == name for entry in found for v in entry["evidence"].get("votes", ())):
         return ""
     return _OVERTAKEN if found else _WITHDRAWN
 

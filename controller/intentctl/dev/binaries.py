@@ -21,7 +21,13 @@ def find(kubernetes: str, report: Callable[[str], object]) -> dict[str, Path]:
     if not re.fullmatch(r"1\.\d+\.\d+", kubernetes):
         raise StackError(f"{kubernetes!r} is not a Kubernetes version such as {DEFAULT_KUBERNETES}")
     try:
-        folder = _cached(kubernetes)
+        folder = cached(
+            f"kubernetes-{kubernetes}",
+            f"kubernetes-server=={kubernetes}",
+            f"kubernetes-client=={kubernetes}",
+            "etcd>=3.4,<4",
+            "kubernetes-helm>=3.14,<5",
+        )
     except Exception as error:  # rattler's errors share no base class
         why = f"cannot fetch Kubernetes {kubernetes}: {str(error).strip()}"
         found = _installed(why)
@@ -30,29 +36,25 @@ def find(kubernetes: str, report: Callable[[str], object]) -> dict[str, Path]:
     return {name: folder / name for name in PROGRAMS}
 
 
-def _cached(kubernetes: str) -> Path:
+def cached(name: str, *wanted: str) -> Path:
+    """The folder of these packages' programs."""
     cache = user_cache_path("intentctl", ensure_exists=True)
-    prefix = cache / f"kubernetes-{kubernetes}"
+    prefix = cache / name
     complete = prefix / ".complete"
     with FileLock(cache / "lock"):
         if not complete.exists():
             shutil.rmtree(prefix, ignore_errors=True)
-            asyncio.run(_fetch(kubernetes, prefix, cache))
+            asyncio.run(_fetch(wanted, prefix, cache))
             complete.touch()
     return prefix / "bin"
 
 
-async def _fetch(kubernetes: str, prefix: Path, cache: Path) -> None:
+async def _fetch(wanted: tuple[str, ...], prefix: Path, cache: Path) -> None:
     import rattler
 
     packages = await rattler.solve(
         ["conda-forge"],
-        [
-            f"kubernetes-server=={kubernetes}",
-            f"kubernetes-client=={kubernetes}",
-            "etcd>=3.4,<4",
-            "kubernetes-helm>=3.14,<5",
-        ],
+        wanted,
         gateway=rattler.Gateway(cache_dir=cache / "index", show_progress=True),
         virtual_packages=rattler.VirtualPackage.detect(),
     )

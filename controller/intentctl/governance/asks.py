@@ -39,7 +39,7 @@ class Shown:
 
     def line(self) -> str:
         listed = [
-            f"{change.path}: {_brief(change.before)} -> {_brief(change.after)}"
+            f"{change.path}: {brief(change.before)} -> {brief(change.after)}"
             for change in self.changes[:3]
             if change.path
         ]
@@ -99,6 +99,6 @@ def show(task: str, action: Action, *, undone: bool) -> Shown:
     )
 
 
-def _brief(value: object) -> str:
+def brief(value: object) -> str:
     text = "(absent)" if value is None else orjson.dumps(value).decode()
     return text if len(text) <= 80 else f"{text[:79]}…"

@@ -1,9 +1,10 @@
 """Checks that a history is whole: signed, chained from its first entry, anchored, and ended."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
+from intentctl.api.base import Json, timestamp
 from intentctl.compiler.graph import revision
 from intentctl.compiler.hashing import digest_bytes
 from intentctl.governance import attestation, ledger, seals
@@ -24,8 +25,7 @@ class Kind(StrEnum):
     GAP = "Gap"
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
+class Fault(NamedTuple):
     kind: Kind
     first: int
     last: int
@@ -57,6 +57,14 @@ def deleted_at(history: History) -> float | None:
     """When the Intent was deleted, if that is the last entry."""
     last = history.entries.get(max(history.lines, default=0))
     return float(last["at"]) if last and last["event"] == ledger.DELETED else None
+
+
+def ending(history: History) -> Json:
+    """What closes a history that is whole, and when that was signed."""
+    if gone := deleted_at(history):
+        return {"by": ledger.DELETED, "at": timestamp(gone)}
+    assert history.tail and history.tail.checkpoint
+    return {"by": "Checkpoint", "at": history.tail.checkpoint.at}
 
 
 def _signatures(history: History, keys: Keys) -> Iterator[Fault]:

@@ -1,6 +1,7 @@
 """An action and the fields that it changes."""
 
 import json
+from collections.abc import Iterable
 from difflib import unified_diff
 from typing import Any
 
@@ -18,12 +19,16 @@ def action(screen: Screen, shown: Shown, remark: str = "") -> None:
     final = "" if shown.reversible else "  CANNOT BE UNDONE"
     title = (shown.title, "bold"), (final, "bold red"), (f"  ({remark})" * bool(remark), "dim")
     screen.say(*title, lead="  ", hang="      … ")
-    for change in shown.changes:
+    changes(screen, shown.changes)
+
+
+def changes(screen: Screen, listed: Iterable[Change], indent: str = "    ") -> None:
+    for change in listed:
         if change.path:
-            screen.say(f"{change.path}:", lead="    ", hang="      … ")
+            screen.say(f"{change.path}:", lead=indent, hang=f"{indent}  … ")
         for line in _lines(change):
             style = _STYLES.get(line[0], "dim")
-            lead = f"    {line[0]} "
+            lead = f"{indent}{line[0]} "
             screen.say((line[1:], style), lead=(lead, style), hang=(f"{lead}… ", style))
 
 

@@ -1,0 +1,169 @@
+"""Copies of Records in a folder or on S3, at NAMESPACE/INTENT/UID/RECORD.json. None is replaced."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from pydantic import ValidationError
+
+from intentctl.api.base import Model, explain
+from intentctl.client.errors import ClientError
+from intentctl.compiler.hashing import canonical, digest
+from intentctl.governance import ledger
+from intentctl.governance.history import History, Stored, Tail, merged
+
+M = TypeVar("M", bound=Model)
+
+_PART = r"([a-z0-9][-.a-z0-9]*)"
+_KEY = re.compile(rf"{_PART}/{_PART}/{_PART}/(_checkpoint-)?{_PART}\.json")
+_AT_ONCE = 16
+
+
+class DamagedCopyError(ClientError):
+    """A file is not what it should be."""
+
+
+class Place(Protocol):
+    def keys(self, prefix: str) -> list[str]: ...
+    def get(self, key: str) -> bytes | None: ...
+    def put(self, key: str, content: bytes) -> None: ...
+
+
+class Folder:
+    def __init__(self, root: str) -> None:
+        self._root = Path(root)
+
+    def keys(self, prefix: str) -> list[str]:
+        self._root.stat()
+        files = (self._root / prefix).rglob("*.json")
+        return [file.relative_to(self._root).as_posix() for file in files]
+
+    def get(self, key: str) -> bytes | None:
+        with suppress(FileNotFoundError):
+            return (self._root / key).read_bytes()
+        return None
+
+    def put(self, key: str, content: bytes) -> None:
+        """Whole and on the disk before it returns, as the original may be pruned next."""
+        file = self._root / key
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
+            with open(draft := Path(scratch, "draft"), "wb") as stream:
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(file)
+        folder = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+class Bucket:
+    def __init__(self, url: str) -> None:
+        try:
+            from obstore.exceptions import BaseError
+            from obstore.store import S3Store
+        except ImportError:
+            raise ClientError("S3 needs an extra: pip install 'intent-controller[s3]'") from None
+        self._errors = BaseError, ValueError
+        with self._as_os_errors():
+            self._store = S3Store.from_url(url)
+
+    @contextmanager
+    def _as_os_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except self._errors as error:
+            raise OSError(error) from None
+
+    def keys(self, prefix: str) -> list[str]:
+        with self._as_os_errors():
+            return [item["path"] for page in self._store.list(prefix or None) for item in page]
+
+    def get(self, key: str) -> bytes | None:
+        with self._as_os_errors(), suppress(FileNotFoundError):
+            return bytes(self._store.get(key).bytes())
+        return None
+
+    def put(self, key: str, content: bytes) -> None:
+        with self._as_os_errors():
+            self._store.put(key, content)
+
+
+def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Another reader might believe the other of two values."""
+    if len(found := dict(pairs)) < len(pairs):
+        raise ValueError("a key appears twice in one object")
+    return found
+
+
+def parse(model: type[M], content: bytes, source: str) -> M:
+    try:
+        return model.parse(json.loads(content, object_pairs_hook=_unique))
+    except ValidationError as error:
+        fault = explain(error, "").removeprefix(": ")
+    except (ValueError, RecursionError) as error:
+        fault = f"its JSON is damaged or cut off: {error}"
+    raise DamagedCopyError(f"{source} is not as intentctl wrote it: {fault}")
+
+
+class Archive:
+    def __init__(self, location: str) -> None:
+        self.location = location
+        if not location or ("://" in location and not location.startswith("s3://")):
+            raise ClientError(f"an archive is a folder or s3://BUCKET/PREFIX, not {location!r}")
+        with self._reaching():
+            self._place: Place = Bucket(location) if "://" in location else Folder(location)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            why = error.strerror or str(error).partition("\n")[0]
+            raise ClientError(f"cannot use the archive {self.location}: {why}") from None
+
+    def store(self, history: History) -> int:
+        """Copy what is not there yet, and read each copy back. Returns how many were new."""
+        folder = "/".join(history.subject)
+        with self._reaching(), ThreadPoolExecutor(_AT_ONCE) as pool:
+            keys = [f"{folder}/{record.name}.json" for record in history.records]
+            new = sum(pool.map(self._keep, keys, history.records))
+            if tail := history.tail:
+                name = f"{tail.end:08}-{ledger.short(digest(tail.dump()))}"
+                self._keep(f"{folder}/_checkpoint-{name}.json", tail)
+        return new
+
+    def _keep(self, key: str, item: Model) -> bool:
+        if not _KEY.fullmatch(key):
+            raise DamagedCopyError(f"{key!r} cannot name a file in an archive")
+        if new := (copy := self._place.get(key)) is None:
+            self._place.put(key, canonical(item.dump()))
+            copy = self._place.get(key)
+        if parse(type(item), copy or b"", f"{self.location}/{key}") != item:
+            raise DamagedCopyError(f"{self.location}/{key} differs from what is in the cluster")
+        return new
+
+    def read(self, namespace: str | None, name: str | None) -> list[History]:
+        def load(key: re.Match[str]) -> History:
+            content, source = self._place.get(key[0]) or b"", f"{self.location}/{key[0]}"
+            return History(
+                namespace=key[1],
+                intent=key[2],
+                intent_uid=key[3],
+                records=[] if key[4] else [parse(Stored, content, source)],
+                tail=parse(Tail, content, source) if key[4] else None,
+            )
+
+        with self._reaching(), ThreadPoolExecutor(_AT_ONCE) as pool:
+            listed = self._place.keys("/".join(filter(None, (namespace, namespace and name))))
+            keys = filter(None, map(_KEY.fullmatch, sorted(listed)))
+            return merged(pool.map(load, (key for key in keys if name in (None, key[2]))))

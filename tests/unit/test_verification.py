@@ -1,0 +1,243 @@
+"""The controller's own ledger code writes a history; every way of tampering with it is caught."""
+
+import asyncio
+import copy
+import json
+import random
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from intentctl.compiler.graph import revision
+from intentctl.governance import dsse, ledger, seals
+from intentctl.governance.dsse import Keys, Signer
+from intentctl.governance.history import History, prunable, tail_of
+from intentctl.governance.ledger import Entry
+from intentctl.governance.verification import Kind, faults
+from intentctl.runtime import records
+from intentctl.runtime.chronicle import Chronicle
+from intentctl.runtime.records import Owner
+
+SIGNER = Signer()
+KEYS = Keys([SIGNER.public])
+OWNER = Owner("shop", "web", "11111111-1111")
+
+
+class Server:
+    """Keeps Records."""
+
+    def __init__(self):
+        self.records = {}
+
+    async def raw(self, method, path, body, **_):
+        self.records[body["metadata"]["name"]] = body
+
+    async def find(self, path):
+        return self.records.get(path.rpartition("/")[2])
+
+
+def run_of(number, writes=2, size=10):
+    spec = {"goals": [{"id": f"g{number}"}]}
+    anchor, text = revision(spec), random.Random(number).randbytes(size).hex()
+    start = {"revision": anchor, "spec": spec}
+    write = {"changes": [{"action": "a", "fields": [{"path": "data.v", "after": text}]}]}
+    events = [("RunStarted", start), *[("Performed", write)] * writes, ("RunSucceeded", {})]
+    return [Entry(1.5, number, event, evidence=said, revision=anchor) for event, said in events]
+
+
+def written(entries, unsealed=0, owner=OWNER, signer=SIGNER):
+    """As an export holds it. With `unsealed` entries left in the plan, or else deleted."""
+    server = Server()
+    chronicle = Chronicle(owner, SimpleNamespace(signer=signer, keys=KEYS))
+    for entry in entries if unsealed else [*entries, Entry(9, entries[-1].run, "Deleted")]:
+        chronicle.append(entry)
+    chronicle.committed = chronicle.count - unsealed
+
+    async def write():
+        await chronicle.write_evidence(server, chronicle.count)
+        await chronicle.seal(server)
+
+    asyncio.run(write())
+    found = {"namespace": owner.namespace, "intent": owner.name, "intentUid": owner.uid}
+    found["records"] = [records.stored(record).dump() for record in server.records.values()]
+    if unsealed:
+        status = {"sealed": chronicle.sealed, "head": chronicle.head, "entries": chronicle.lines}
+        status["state"] = "{}"
+        point = seals.checkpoint(signer, owner.subject, {}, status, "2030-01-01T00:00:00Z")
+        found["tail"] = tail_of(
+            {"spec": {}, "status": status | {"checkpoint": point.dump()}}
+        ).dump()
+    return found
+
+
+def wrong(found):
+    return [(fault.kind, fault.first, fault.last) for fault in faults(History.parse(found), KEYS)]
+
+
+def edit(found, index, change):
+    spec = found["records"][index]["spec"]
+    spec["entries"] = "\n".join(change(spec["entries"].split("\n")))
+
+
+THREE = [*run_of(1), *run_of(2), *run_of(3)]
+
+
+def test_the_encoding_is_that_of_the_specification():
+    encoded = dsse.pae("http://example.com/HelloWorld", b"hello world")
+    assert encoded == b"DSSEv1 29 http://example.com/HelloWorld 11 hello world"
+
+
+def test_a_signature_serves_only_its_own_type():
+    signature = SIGNER.sign(seals.RECORD, b"{}")
+    assert KEYS.fault(seals.RECORD, b"{}", signature) is None
+    assert KEYS.fault(seals.CHECKPOINT, b"{}", signature)
+
+
+def test_an_altered_entry_is_named():
+    found = written(THREE)
+    edit(found, 1, lambda lines: [lines[0], lines[1].replace("data.v", "data.w"), *lines[2:]])
+    assert wrong(found) == [(Kind.SIGNATURE, 4, 7), (Kind.ALTERED, 5, 5)]
+
+
+def test_reordered_entries_are_named():
+    found = written(THREE)
+    edit(found, 1, lambda lines: [lines[0], lines[2], lines[1], lines[3]])
+    assert (Kind.MISPLACED, 5, 5) in wrong(found)
+
+
+@pytest.mark.parametrize(
+    ("index", "fault"),
+    [(0, (Kind.PRUNED, 0, 3)), (1, (Kind.MISSING, 4, 7)), (3, (Kind.CUT_OFF, 11, 11))],
+)
+def test_a_missing_record_is_named(index, fault):
+    found = written(THREE)
+    del found["records"][index]
+    assert wrong(found) == [fault]
+
+
+def test_entries_cut_from_the_plan_are_named():
+    found = written(THREE, unsealed=3)
+    del found["tail"]["entries"][1:]
+    assert wrong(found) == [(Kind.CUT_OFF, 10, 11)]
+
+
+def test_an_old_checkpoint_does_not_end_a_longer_history():
+    found = written(THREE, unsealed=1) | {"tail": written(THREE[:4], unsealed=1)["tail"]}
+    assert wrong(found) == [(Kind.CUT_OFF, 10, 10)]
+
+
+def test_a_deletion_added_after_the_checkpoint_is_caught():
+    found = written(THREE, unsealed=1)
+    found["tail"]["entries"].append(written(THREE)["records"][-1]["spec"]["entries"])
+    assert (Kind.ALTERED, 12, 12) in wrong(found)
+
+
+@pytest.mark.parametrize("unsealed", [0, 2])
+def test_a_history_signed_again_with_another_key_is_refused(unsealed):
+    found = wrong(written(THREE, unsealed, signer=Signer()))
+    assert [kind for kind, *_ in found] == [Kind.SIGNATURE] * 4
+
+
+@pytest.mark.parametrize(
+    "other",
+    [Owner("bank", "web", OWNER.uid), Owner("shop", "api", OWNER.uid), Owner("shop", "web", "2")],
+    ids=["namespace", "name", "uid"],
+)
+@pytest.mark.parametrize("relabelled", [False, True])
+def test_a_record_from_another_intent_is_refused(other, relabelled):
+    found = written(THREE)
+    found["records"][1] = written(THREE, owner=other)["records"][1]
+    if relabelled:
+        found["records"][1]["spec"] |= {"intent": OWNER.name, "intentUid": OWNER.uid}
+    assert (Kind.SIGNATURE, 4, 7) in wrong(found)
+
+
+def test_large_evidence_and_a_large_certificate_go_to_records_and_are_checked():
+    whole = written(run_of(1, writes=1, size=600_000))
+    evidence = [i for i, record in enumerate(whole["records"]) if "digest" in record["spec"]]
+    assert (wrong(whole), len(evidence)) == ([], 4)
+    assert max(map(len, History.parse(whole).lines.values())) < 1000
+    for index in evidence:
+        missing, altered = copy.deepcopy(whole), copy.deepcopy(whole)
+        spec = missing["records"].pop(index)["spec"]
+        altered["records"][index]["spec"]["data"] = spec["data"][::-1]
+        assert wrong(missing) == wrong(altered) == [(Kind.EVIDENCE, spec["first"], spec["first"])]
+
+
+def test_a_congested_ledger_stays_small_enough_for_a_plan():
+    chronicle = Chronicle(OWNER, None)
+    for _ in range(200):
+        chronicle.append(Entry(1, 1, "Performed", evidence={"changes": ["<" * 2500]}))
+    assert len(json.dumps(chronicle.lines).replace("<", "\\u003c")) < 400 << 10
+
+
+def test_an_entry_for_another_revision_is_caught_even_if_signed():
+    entries = run_of(1)
+    entries[2] = Entry(1, 1, "Performed", revision=run_of(2)[0].revision)
+    assert wrong(written(entries)) == [(Kind.UNANCHORED, 2, 2)]
+    entries = run_of(1)
+    entries[0].evidence["spec"] = {"goals": []}
+    assert wrong(written(entries)) == [(Kind.UNANCHORED, 0, 0)]
+
+
+def test_a_lost_plan_is_a_gap():
+    lost = Entry(2, 1, ledger.LOST, "its plan is missing", evidence={"gap": True})
+    assert wrong(written([*run_of(1), lost])) == [(Kind.GAP, 4, 4)]
+
+
+@pytest.mark.parametrize(("unsealed", "firsts"), [(0, [0, 4, 8, 12]), (1, [0, 4]), (5, [0])])
+def test_pruning_spares_the_run_that_the_plan_has_not_finished_with(unsealed, firsts):
+    history = History.parse(written(THREE, unsealed))
+    assert [record.first for record in prunable(history, live=False)] == firsts
+
+
+def test_pruning_spares_the_last_run_of_an_intent_whose_plan_is_lost():
+    history = History.parse(written(THREE, unsealed=1) | {"tail": None})
+    assert [record.first for record in prunable(history, live=True)] == [0, 4]
+
+
+def leaves(value, path=()):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield (*path, key)
+            yield from leaves(value[key], (*path, key))
+
+
+@seed(3)
+@settings(max_examples=400, deadline=None, database=None)
+@given(
+    st.lists(st.integers(0, 3), min_size=1, max_size=4),
+    st.integers(0, 2),
+    st.randoms(use_true_random=True),
+)
+def test_no_change_to_what_a_history_says_goes_unnoticed(runs, unsealed, chance):
+    entries = [e for n, w in enumerate(runs, 1) for e in run_of(n, w, chance.choice([5, 9000]))]
+    found = written(entries, unsealed)
+    before = History.parse(found)
+    assert faults(before, KEYS) == []
+    *route, key = chance.choice(list(leaves(found)))
+    parent = found
+    for step in route:
+        parent = parent[step]
+    value = parent[key]
+    if isinstance(value, str) and chance.random() < 0.8:
+        at = chance.randrange(len(value))
+        parent[key] = value[:at] + chance.choice(["", "0", "x", "\n", '"']) + value[at + 1 :]
+    elif isinstance(value, int):
+        parent[key] += chance.choice([-1, 1])
+    else:
+        del parent[key]
+    try:
+        after = History.parse(found)
+    except ValueError:
+        return
+
+    def said(history):
+        attested = ((r, r.spec.attestation) for r in history.sealed)
+        statements = [a and history.statement(record, a) for record, a in attested]
+        when = history.tail and history.tail.checkpoint.at
+        return history.subject, history.entries, statements, when
+
+    assert faults(after, KEYS) or said(after) == said(before)
