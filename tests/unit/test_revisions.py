@@ -4,7 +4,7 @@ import pytest
 
 from intentctl.api.names import CHANGE_CAUSE, CHANGE_CAUSE_FOR
 from intentctl.compiler.actions import Action, Target
-from intentctl.governance import authorship, evidence
+from intentctl.governance import authorship, writes
 from intentctl.governance.revisions import differences
 
 NOTE = {"f:metadata": {"f:annotations": {f"f:{CHANGE_CAUSE}": {}}}}
@@ -46,7 +46,7 @@ def test_a_recorded_spec_holds_no_secret_values(kind):
 def test_a_change_to_a_secret_keeps_only_paths():
     target = Target("v1", "Secret", "secrets", "shop", "key")
     old, new = ({"metadata": {"uid": "1"}, "data": {"k": value}} for value in ("old", "new"))
-    change = evidence.change(Action("g", "c", "update", "patch", target, old=old), new)
+    change = writes.change(Action("g", "c", "update", "patch", target, old=old), new)
     assert change["fields"] == [{"path": "data.k", "before": "(hidden)", "after": "(hidden)"}]
 
 
