@@ -17,6 +17,7 @@ from intentctl.client.keys import published
 from intentctl.client.session import open_session
 from intentctl.cluster.connection import Connection
 from intentctl.governance.verification import faults
+from intentctl.runtime.records import Owner
 from tests.support import applied, config_map, eventually, intent, manifest
 from tests.support.runs import Run, decision, submit
 from tests.support.world import computed, failing, patched
@@ -240,6 +241,14 @@ def test_sealing_between_two_reads_is_no_alarm(team, cli, monkeypatch, meanwhile
 
     monkeypatch.setattr(Connection, "items", late)
     assert "verifies" in cli(team.viewer, "verify", "it")
+
+
+def test_evidence_that_waits_for_the_first_commit_is_no_alarm(bare_team, cli):
+    uid = bare_team.author.create(site("1"))["metadata"]["uid"]
+    early = {"intent": "it", "intentUid": uid, "first": 0, "digest": "sha256:0", "data": ""}
+    record = Owner(bare_team.namespace, "it", uid).object("Record", early)
+    bare_team.admin.as_controller().create(record)
+    assert "there is no history" in cli(bare_team.viewer, "verify", "it", exits=1)
 
 
 def test_a_long_run_verifies_at_every_moment(team):

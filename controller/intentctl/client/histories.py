@@ -56,7 +56,8 @@ async def in_cluster(session: Session, name: str) -> list[History]:
         ]
         if not plan:
             if not now:
-                return merged(found)
+                # Evidence is written before the first commit, which may be on its way.
+                return [h for h in merged(found) if h.lines or not await _is_live(session, h)]
             continue
         uid, tail = plan["spec"]["intentUid"], tail_of(plan)
         if _version(now) != _version(plan):
@@ -92,11 +93,15 @@ def with_uid(found: list[History], uid: str | None) -> list[History]:
     return chosen
 
 
-async def spare(session: Session, history: History) -> list[Stored]:
-    """The Records that may be pruned."""
+async def _is_live(session: Session, history: History) -> bool:
     path = names.path("intents", history.namespace, history.intent)
     intent = await session.connection.find(path, accept=METADATA)
-    return prunable(history, live=bool(intent and intent["metadata"]["uid"] == history.intent_uid))
+    return bool(intent and intent["metadata"]["uid"] == history.intent_uid)
+
+
+async def spare(session: Session, history: History) -> list[Stored]:
+    """The Records that may be pruned."""
+    return prunable(history, live=await _is_live(session, history))
 
 
 async def remove(session: Session, history: History, doomed: list[Stored]) -> None:

@@ -91,9 +91,7 @@ def _story(entries: list[Json]) -> Iterator[tuple[str, tuple[Part, ...]]]:
                     voted.add(key)
                     said = f": {vote['comment']}" if "comment" in vote else ""
                     verdict = f"{vote['user']} {event.lower()} {cause}", _STYLES[event]
-                    given = [f"option {vote['option']}"] if vote.get("option") else []
-                    given += [f"{k}={brief(v)}" for k, v in (vote.get("answers") or {}).items()]
-                    yield at, (verdict, f" ({', '.join(given)})" if given else "", said)
+                    yield at, (verdict, f" {vote['choice']}" if "choice" in vote else "", said)
         elif event == "DecisionOpened":
             yield at, (f"asked {cause}: {evidence['question']}",)
         elif event == Move.FINISH:
