@@ -230,3 +230,15 @@ def test_a_secret_cannot_be_written_inline_in_an_alternative_or_an_invariant(tea
         submit(team, computed("g", {}), invariants=[HEALTHY | {"objects": [secret]}])
     settle(team)
     assert not team.admin.find("Intent", "it")
+
+
+def test_a_means_to_a_means_is_skipped_with_the_end(team):
+    submit(
+        team,
+        applied("far", config_map("far"), serves=["near"]),
+        applied("near", config_map("near"), serves=["end"]),
+        applied("end", config_map("end"), when="answers.wanted"),
+        openQuestions=[{"id": "wanted", "question": "?", "type": "boolean"}],
+        answers={"wanted": False},
+    ).reaches("Succeeded")
+    assert [data(team, name) for name in ("far", "near", "end")] == [None, None, None]

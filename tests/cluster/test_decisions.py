@@ -1,7 +1,10 @@
 """Choices, evidence, timeouts, and edits that would weaken a decision."""
 
+import time
+
 import pytest
 
+from intentctl.api.base import moment
 from tests.support import applied, config_map, eventually, policy
 from tests.support.runs import data, decision, settle, submit
 from tests.support.world import computed, observed, says
@@ -168,3 +171,75 @@ def test_tightening_a_decision_or_dropping_one_that_has_passed_needs_no_vote(tea
         run.vote(ask, by=person)
     run.reaches("Succeeded")
     submit(team, applied("live", config_map("web", v="2"))).reaches("Succeeded")
+
+
+def test_a_run_that_has_nothing_to_ask_does_not_clear_a_rejection(team):
+    run = submit(team, LIVE, reservedDecisions=[GATE])
+    run.vote(verdict="Reject")
+    run.reaches("Failed")
+    submit(team, LIVE | {"when": "false"}, reservedDecisions=[GATE]).reaches("Succeeded")
+    submit(team, LIVE).asks("go.amendment")
+    assert data(team, "web") is None
+
+
+def test_a_revocation_does_not_weaken_a_pending_decision(team):
+    goals = applied("first", config_map("first")), LIVE | {"dependsOn": ["first"]}
+    submit(team, *goals, reservedDecisions=[GATE]).asks()
+    weak = [decision("go", "live", match="action.verb == 'delete'")]
+    run = submit(team, *goals, reservedDecisions=weak, desiredState="Revoked")
+    run.approve_until("Revoked")
+    submit(team, *goals, reservedDecisions=weak, desiredState="Active").asks("go.amendment")
+    assert data(team, "web") is None
+
+
+def test_an_amendment_allows_no_more_than_it_shows(team):
+    submit(team, LIVE, reservedDecisions=[decision("go", "live")]).asks()
+    moved = applied("live"), applied("sideways", config_map("web"))
+    run = submit(team, *moved, reservedDecisions=[decision("go", "live", validFor="25h")])
+    run.vote(run.asks("go.amendment"))
+    assert "web" in run.asks("go")["summary"][0]
+    assert data(team, "web") is None
+
+
+def test_an_amendment_that_drops_a_goal_frees_its_objects(team):
+    goals = LIVE, applied("spare")
+    submit(team, *goals, reservedDecisions=[decision("go", "live", "spare")]).asks()
+    run = submit(team, *goals, reservedDecisions=[decision("go", "spare")])
+    run.vote(run.asks("go.amendment"))
+    run.reaches("Succeeded")
+    assert data(team, "web") == {}
+
+
+def test_a_retry_does_not_revive_a_choice_that_was_made_on_other_evidence(team):
+    def propose(result):
+        evidence = [{"id": "scan", "value": "goals.scan.outputs.result"}]
+        web = config_map("web", how="${{ decisions.plan.option }}", scan=result)
+        gate = decision("plan", options=OPTIONS, evidence=evidence)
+        goals = computed("scan", {"result": result}), applied("live", web)
+        return submit(team, *goals, reservedDecisions=[gate])
+
+    run = propose("clean")
+    run.vote(option="full")
+    run.reaches("Succeeded")
+    run.retry()
+    run.reaches("Succeeded", run=2)
+    propose("infected").vote(verdict="Reject")
+    run.reaches("Failed")
+    run.retry()
+    assert run.asks()["evidence"][0]["value"] == '"infected"'
+    assert data(team, "web")["scan"] == "clean"
+
+
+def test_a_rejection_after_the_timeout_still_stops_the_steps_that_were_approved(team):
+    goals = (
+        applied("first", config_map("first")),
+        observed("wait", config_map("signal"), dependsOn=["first"]),
+        LIVE | {"dependsOn": ["wait"]},
+    )
+    run = submit(team, *goals, reservedDecisions=[decision("go", "first", "live", timeout="3s")])
+    ask = run.asks()
+    run.vote(ask)
+    says(run, "signal does not exist")
+    eventually(lambda: time.time() > moment(ask["timesOutAt"]) + 1)
+    run.vote(ask, by=team.second_approver, verdict="Reject")
+    assert "on-call rejected" in run.stalls("Failed", "Rejected")

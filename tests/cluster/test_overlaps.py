@@ -3,7 +3,7 @@
 import threading
 
 from tests.support import applied, config_map, eventually, intent, refused
-from tests.support.runs import data, settle, submit
+from tests.support.runs import data, decision, settle, submit
 from tests.support.world import deleted, given, patched, writes
 
 
@@ -116,3 +116,19 @@ def test_a_repair_stops_fighting_another_controller_and_names_it(team):
     run.retry()
     run.reaches("Succeeded")
     assert data(team, "web") == {"colour": "blue"}
+
+
+def test_a_superseded_intent_undoes_nothing_and_can_be_retried(team):
+    goals = applied("a", config_map("a")), applied("b", config_map("b"), dependsOn=["a"])
+    first = submit(team, *goals, name="first", reservedDecisions=[decision("go", "b")])
+    ask = first.asks()
+    wants(team, "second", spec={"supersedes": "first"}).reaches("Succeeded")
+    first.reaches("Paused", "Superseded")
+    first.vote(ask, verdict="Reject")
+    eventually(lambda: "UndoStarted" in first.events())
+    team.author.delete("Intent", "second")
+    settle(team)
+    assert data(team, "a") == {}
+    first.retry()
+    first.vote(first.asks(other_than=ask))
+    first.reaches("Succeeded")

@@ -1,6 +1,8 @@
 """Compile an Intent's goals, once, into an immutable graph of tasks."""
 
+from contextlib import suppress
 from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from pydantic import ValidationError
@@ -57,7 +59,11 @@ def compile_graph(spec: IntentSpec, namespace: str) -> Graph:
 def _join_means(tasks: dict[str, Task]) -> None:
     """An end waits for its means. A means is skipped when all its ends are, if their conditions
     rest only on what people have said, and so can be known before it runs."""
-    for name in [name for name, task in tasks.items() if task.serves]:
+    served = {name: task.serves for name, task in tasks.items() if task.serves}
+    order = list(served)
+    with suppress(CycleError):  # it is reported when the tasks are arranged
+        order = [name for name in TopologicalSorter(served).static_order() if name in served]
+    for name in order:  # an end that is itself a means comes first, and hands its condition on
         means = tasks[name]
         require_goals(tasks, means.serves, f"goal {name}: serves")
         conditions = [tasks[end].when[0] if tasks[end].when else () for end in means.serves]

@@ -6,6 +6,7 @@ from math import ceil, inf
 from intentctl.api.status import Exhibit, Problem, Reason
 from intentctl.compiler.actions import Action
 from intentctl.engine.gate import approved, ungranted, unused, vote_evidence
+from intentctl.engine.state import Cause
 from intentctl.engine.transitions import Move, Status
 from intentctl.engine.turn import Turn
 from intentctl.governance.amendments import Owed
@@ -65,10 +66,19 @@ def _withdraw(turn: Turn, ask: Ask, current: Wanted) -> bool:
     grown = any(task in asking and id not in ask.ids for id, (task, _) in current.items())
     if waiting and all(waiting) and not grown:
         return False
-    del turn.asks[ask.decision.id]
     if waiting:
+        del turn.asks[ask.decision.id]
         turn.note("DecisionVoided", ask.decision.id, evidence={"digest": ask.digest})
+    else:
+        _close(turn, ask)
     return bool(waiting)
+
+
+def _close(turn: Turn, ask: Ask) -> None:
+    """Only its owners' approval settles a decision, and approving an undo does not."""
+    del turn.asks[ask.decision.id]
+    if approved(turn, ask) and turn.run.cause is not Cause.REVOKED:
+        turn.owed.pop(ask.decision.id, None)
 
 
 def _open(
@@ -89,7 +99,8 @@ def _open(
     said = {"digest": digest, "question": decision.question, "actions": len(shown)}
     exhibits = {"exhibits": [exhibit.dump() for exhibit in evidence]} if evidence else {}
     turn.note("DecisionOpened", decision.id, evidence=said | exhibits)
-    if own := turn.wish.contract.rules.reservation(decision.id):
+    own = turn.wish.contract.rules.reservation(decision.id)
+    if own and turn.run.cause is not Cause.REVOKED:  # whose spec has passed no amendment
         earlier = turn.owed[decision.id].targets if decision.id in turn.owed else ()
         targets = tuple(dict.fromkeys((*earlier, *(s.target.key for s in shown))))
         turn.owed[decision.id] = Owed(decision, own.written, targets)
@@ -106,9 +117,7 @@ def review(turn: Turn) -> None:
             _reject(turn, ask, f"{vote.user} rejected decision {decision.id}{said}")
             return
         if not any(unused(turn, ask)):
-            del turn.asks[decision.id]
-            if approved(turn, ask):
-                turn.owed.pop(decision.id, None)
+            _close(turn, ask)
             if any(turn.progress(task).status is Status.AWAITING for task in turn.memory.open):
                 turn.memory.epoch = None  # they may have been waiting for their turn to ask
         elif not (ask.timed_out or approved(turn, ask)) and turn.due(ask.closes_at or inf):

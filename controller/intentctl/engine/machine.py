@@ -116,6 +116,8 @@ def _steer(turn: Turn) -> bool:
             runs.stop(turn)
         case Stage.UNDOING if not turn.run.scope:
             runs.give_up(turn)
+        case Stage.UNDOING if cause and turn.run.superseded_by and not memory.jobs:
+            runs.give_up(turn)  # its undo is stopped for good, so the next run cannot wait for it
         case Stage.UNDOING if idle:
             steps.undo_next(turn)
         case Stage.SUCCEEDED if idle and wish.contract.continuous:

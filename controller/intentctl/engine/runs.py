@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from intentctl.api.status import Problem, Reason
+from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.certificate import bindings
 from intentctl.compiler.graph import Graph
 from intentctl.engine import steps, surveys
@@ -73,6 +74,8 @@ def begin(turn: Turn, cause: Cause) -> None:
         if past.failure and past.failure.reason is Reason.OUTCOME_UNKNOWN:
             remains += past.remains
     graph = wish.contract.graph
+    if past.follows_spec:
+        _forget_overtaken_choices(turn)
     if not (repair or revocation or wish.contract.problem):
         turn.results = {task: r for task, r in turn.results.items() if task in graph.tasks}
     turn.maybe_run = Run(
@@ -105,6 +108,14 @@ def begin(turn: Turn, cause: Cause) -> None:
     if wish.contract.problem and (not revocation or scope):
         turn.block(wish.contract.problem)
         surveys.issue_certificate(turn, wish.contract.problem)
+
+
+def _forget_overtaken_choices(turn: Turn) -> None:
+    """A choice that the last run did not reach may rest on what that run has done anew."""
+    if any(progress.ran for progress in turn.tasks.values()):
+        for task in [task for task in turn.results if task.startswith(CHOICE)]:
+            if not _finished(turn, task):
+                del turn.results[task]
 
 
 def _cancel_all(turn: Turn) -> None:
@@ -144,7 +155,6 @@ def succeed(turn: Turn) -> None:
     if turn.run.cause is Cause.REVOKED:
         _end(turn, Move.REVOKE)
         return
-    turn.owed = {}
     if turn.run.cause is Cause.DRIFTED:
         _end(turn, Move.SUCCEED)
     else:
@@ -179,7 +189,9 @@ def _finished(turn: Turn, task: str) -> bool:
 
 
 def give_up(turn: Turn) -> None:
-    _end(turn, Move.FAIL)
+    waiting = (turn.steps[key] for key in turn.run.scope)
+    left = (line for step in waiting for line in steps.remaining(step, "not undone"))
+    _end(turn, Move.FAIL, remains=(*turn.run.remains, *left))
 
 
 def _end(turn: Turn, move: Move, **changes: object) -> None:

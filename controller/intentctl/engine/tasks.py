@@ -225,7 +225,9 @@ def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
     if task.outcome == RESTORED:
         steps.reverted(turn, task.id.removeprefix(UNDO_PREFIX), preview.remains)
     elif task.id.startswith(AMEND_PREFIX):
-        del turn.owed[task.id.removeprefix(AMEND_PREFIX)]
+        owed = turn.owed.pop(name := task.id.removeprefix(AMEND_PREFIX))
+        if own := turn.wish.contract.rules.reservation(name):
+            turn.owed[name] = owed.amended(own)
         turn.memory.epoch = None  # what it reserved is judged again without it
     elif task.outcome == PRUNED:
         for key in (preview.values or {})["gone"]:

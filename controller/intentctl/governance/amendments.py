@@ -6,7 +6,10 @@ from math import inf
 from intentctl.api.base import Json, seconds
 from intentctl.api.rules import IntentDecision
 from intentctl.compiler.hashing import digest
-from intentctl.governance.rules import Decision
+from intentctl.governance.rules import Decision, Reservation
+
+_FEWER_GOALS = "it covers fewer goals"
+_OTHER_MATCH = "its match differs"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,11 @@ class Owed:
             answers=(),
         )
 
+    def amended(self, new: Reservation) -> "Owed":
+        """It is still pending. Its objects go free only if its owners let its scope shrink."""
+        narrowed = {_FEWER_GOALS, _OTHER_MATCH}.intersection(weakenings(self, new.written))
+        return Owed(new.decision, new.written, () if narrowed else self.targets)
+
 
 def weakenings(owed: Owed, written: Json | None) -> list[str]:
     """Each way in which a decision, as it is now written, asks for less than it did."""
@@ -55,8 +63,8 @@ def weakenings(owed: Owed, written: Json | None) -> list[str]:
         "its quorum is lower": new.quorum < old.quorum,
         "approvals last longer": seconds(new.valid_for) > seconds(old.valid_for),
         "authors may approve": new.allow_self_approval > old.allow_self_approval,
-        "it covers fewer goals": set(old.goals or ()) - set(new.goals or ()),
-        "its match differs": old.match and old.match != new.match,
+        _FEWER_GOALS: set(old.goals or ()) - set(new.goals or ()),
+        _OTHER_MATCH: old.match and old.match != new.match,
         "it needs less evidence": evidence(old) - evidence(new),
         "it times out later": timeout(new) > timeout(old),
         "it no longer asks for a choice": (old.options or old.answers)

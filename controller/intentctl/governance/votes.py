@@ -80,11 +80,11 @@ def count(
             why = "not among the owners of this decision"
         elif vote.digest != ask.digest:
             why = "for another digest: the change is not the one that was voted on"
-        elif ask.closes_at and vote.arrived_at >= ask.closes_at:
-            why = "cast after the decision timed out"
         elif not vote.approves:
             rejection = vote
             continue
+        elif ask.closes_at and vote.arrived_at >= ask.closes_at:
+            why = "cast after the decision timed out"
         elif vote.user in authors and not decision.allow_self_approval:
             why = "an author cannot approve their own Intent"
         elif now >= vote.cast_at + decision.valid_for:
