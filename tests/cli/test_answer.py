@@ -1,6 +1,6 @@
 """intentctl answer, and the choices that an approval makes."""
 
-from tests.support import applied, config_map
+from tests.support import applied, config_map, intent
 from tests.support.runs import data, decision, submit
 from tests.support.world import computed
 
@@ -40,3 +40,17 @@ def test_an_approval_states_the_option_and_answers_that_its_decision_asks_for(te
     team.approver.intentctl(*approve, "--option=canary", "--answer", "share=10")
     run.reaches("Succeeded")
     assert data(team, "a") == {"how": "canary-10"}
+
+
+def test_a_plan_keeps_to_a_choice_that_was_made(team, cli):
+    goals = [
+        applied(name, config_map("web", how=name), when=f"decisions.go.option == '{name}'")
+        for name in ("canary", "full")
+    ]
+    gates = [decision("go", "canary", "full", options=[{"id": "canary"}, {"id": "full"}])]
+    run = submit(team, *goals, reservedDecisions=gates)
+    run.vote(option="canary")
+    run.reaches("Succeeded")
+    shown = cli(team.admin, "plan", manifest=intent("it", *goals, reservedDecisions=gates))
+    assert "Certificate: Ready" in shown
+    assert "update ConfigMap" not in shown

@@ -243,3 +243,20 @@ def test_a_rejection_after_the_timeout_still_stops_the_steps_that_were_approved(
     eventually(lambda: time.time() > moment(ask["timesOutAt"]) + 1)
     run.vote(ask, by=team.second_approver, verdict="Reject")
     assert "on-call rejected" in run.stalls("Failed", "Rejected")
+
+
+def test_evidence_that_waits_for_its_own_decision_blocks_the_run(team, enact):
+    evidence = [{"id": "tests", "value": "goals.tests.outputs.passed"}]
+    enact(reservedDecisions=[decision("go", match="action.verb != 'get'", evidence=evidence)])
+    run = submit(team, LIVE, computed("tests", {"passed": 12}, dependsOn=["live"]))
+    assert "waits for that very decision" in run.stalls("Blocked", "InsufficientEvidence")
+
+
+def test_a_goal_that_is_skipped_again_does_not_reopen_the_choice_after_it(team):
+    goals = applied("idle", when="false"), LIVE | {"dependsOn": ["idle"]}
+    run = submit(team, *goals, reservedDecisions=[decision("plan", "live", options=OPTIONS)])
+    run.vote(option="full")
+    run.reaches("Succeeded")
+    run.retry()
+    run.reaches("Succeeded", run=2)
+    assert run.events().count("DecisionOpened") == 1

@@ -18,7 +18,7 @@ from intentctl.cluster.connection import ApiError, Connection
 from intentctl.cluster.discovery import Discovery
 from intentctl.compiler.actions import Action, Need
 from intentctl.compiler.certificate import certify, needs
-from intentctl.compiler.graph import Task, resolve_inputs
+from intentctl.compiler.graph import DECIDED, Task, resolve_inputs
 from intentctl.compiler.ownership import manager_name
 from intentctl.engine import runs, surveys, tasks
 from intentctl.engine.messages import Facts, Finding, Survey, Surveyed
@@ -173,7 +173,9 @@ class _Planner:
             self._notes.append("The cluster already has this spec: applying it starts no new run.")
         runs.begin(turn, cause or (Cause.REVOKED if wish.desired == "Revoked" else Cause.EDITED))
         for task in turn.work.tasks.values():
-            if (
+            if task.outcome == DECIDED and turn.ready(task):
+                tasks.carry_over(turn, task, "")
+            elif (
                 turn.ready(task)
                 and task.id in turn.results
                 and task.definition

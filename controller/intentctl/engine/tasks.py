@@ -127,8 +127,10 @@ def _launch(turn: Turn, task: Task, finding: Finding, *, confirm: bool = False) 
     preview, progress = finding.preview, turn.progress(task.id)
     assert not preview.provisional and preview.applies is not None
     if not preview.applies:
-        turn.move(task.id, Move.SKIP, "its condition is false", ran=True)
-        turn.results[task.id] = Result("", "", {}, ())
+        skipped = Result("", "", {}, ())
+        ran = turn.results.get(task.id) != skipped or any(turn.progress(n).ran for n in task.needs)
+        turn.move(task.id, Move.SKIP, "its condition is false", ran=ran)
+        turn.results[task.id] = skipped
         return
     task = task.way(preview.way)
     if carry_over(turn, task, preview.inputs):

@@ -7,6 +7,7 @@ from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Preview, Target, output
 from intentctl.compiler.certificate import needs
 from intentctl.compiler.graph import Graph, Task
+from intentctl.compiler.ordering import downstream
 from intentctl.engine.messages import Finding, Survey, Surveyed
 from intentctl.governance.evidence import exhibits, sources
 from intentctl.runtime.inspector import Inspector
@@ -50,6 +51,7 @@ class Surveyor(Inspector):
         try:
             await self.require_invariants(guarded)
             evidence = await self._evidence({d for f in ordered.values() for d in f.decisions})
+            self._require_reachable(evidence, ordered)
         except ProblemError as error:
             worst = worst or error
         return Surveyed(ordered, worst.problem if worst else None, evidence, frozenset(guarded))
@@ -70,6 +72,26 @@ class Surveyor(Inspector):
             if None in read:
                 raise invariant.violation(f"{targets[read.index(None)]} does not exist")
             await self.sandbox(invariant.require, [output(live) for live in read if live])
+
+    def _require_reachable(
+        self, evidence: dict[str, tuple[Exhibit, ...] | str], findings: dict[str, Finding]
+    ) -> None:
+        """Evidence that can only come after its own decision would be waited for for ever."""
+        for reserved in (r for rules in self.rules for r in rules.reservations):
+            if not isinstance(evidence.get(name := reserved.decision.id), str):
+                continue
+            held = {
+                task
+                for task, finding in findings.items()
+                if name in finding.decisions
+                and finding.preview.applies
+                and not finding.preview.provisional
+            }
+            later = sources(reserved) & downstream(self.work.tasks.values(), held)
+            if goals := ", ".join(sorted(filter(self._unfinished, later))):
+                fault = f"needs evidence from goal {goals}, which waits for that very decision"
+                message = f"decision {name} {fault}; give it from a goal that does not"
+                raise ProblemError(Reason.INSUFFICIENT_EVIDENCE, message)
 
     async def _evidence(self, decisions: set[str]) -> dict[str, tuple[Exhibit, ...] | str]:
         found: dict[str, tuple[Exhibit, ...] | str] = {}
