@@ -61,6 +61,7 @@ def test_an_intent_of_a_mebibyte_is_gated_run_edited_and_undone(team):
         assert stored() == texts
     assert remains(release(3, failing("g"))[1]) == []
     assert stored() == texts
+    assert "verifies" in team.viewer.intentctl("verify", "it").stdout
 
 
 def test_two_thousand_goals_run(team):
@@ -72,3 +73,4 @@ def test_two_thousand_goals_run(team):
     last = applied("last", config_map("a", v="n=${{ goals.g1998.outputs.n }}"))
     assert submit(team, *goals, last).reaches("Succeeded", timeout=90)["progress"] == "2000/2000"
     assert data(team, "a") == {"v": "n=1998"}
+    assert "verifies" in team.viewer.intentctl("verify", "it").stdout
