@@ -153,6 +153,11 @@ spec:
                           type: array
                           items:
                             type: string
+                        names:
+                          description: The capabilities, for the verb `use`.
+                          type: array
+                          items:
+                            type: string
                   risk:
                     description: How much is at stake.
                     type: object

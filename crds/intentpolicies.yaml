@@ -352,7 +352,7 @@ spec:
                     maxItems: 100
                     items:
                       type: string
-                      pattern: ^[-a-z0-9*]+:(create|update|delete|write|\*)$
+                      pattern: ^[-a-z0-9*]+:([-a-z]+|\*)$
                       maxLength: 128
                   denied:
                     description: These are refused, even if allowed.
@@ -360,7 +360,7 @@ spec:
                     maxItems: 100
                     items:
                       type: string
-                      pattern: ^[-a-z0-9*]+:(create|update|delete|write|\*)$
+                      pattern: ^[-a-z0-9*]+:([-a-z]+|\*)$
                       maxLength: 128
               risk:
                 description: How much may be at stake.
@@ -378,3 +378,54 @@ spec:
                     - Low
                     - Medium
                     - High
+              preferences:
+                description: How capabilities are ranked. An Intent may raise these weights, but not lower
+                  them.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  cost:
+                    description: For each unit of cost. Default 1.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  risk:
+                    description: For each level of risk. Default 1.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  latency:
+                    description: For each second. Default 0.01.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  irreversibility:
+                    description: For a call that cannot be undone. Default 2.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  verifiability:
+                    description: Taken off for validators and an output schema. Default 0.5.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  permissions:
+                    description: For each effect and right. Default 0.1.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+              budget:
+                description: What one run may spend on capabilities.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  cost:
+                    description: The most that its calls may cost together. No limit by default.
+                    type: number
+                    minimum: 0
+                  escalations:
+                    description: How often a task may move on to another capability after a failure. Default
+                      2.
+                    type: integer
+                    minimum: 0
+                    maximum: 20

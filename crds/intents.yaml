@@ -109,7 +109,7 @@ spec:
                       maxLength: 4096
                     outcome:
                       description: 'What must become true: objects.applied, objects.patched, objects.deleted,
-                        pods.evicted, objects.observed or value.computed.'
+                        pods.evicted, objects.observed, value.computed, or what a Capability provides.'
                       type: string
                       minLength: 1
                       maxLength: 253
@@ -551,7 +551,7 @@ spec:
                     maxItems: 100
                     items:
                       type: string
-                      pattern: ^[-a-z0-9*]+:(create|update|delete|write|\*)$
+                      pattern: ^[-a-z0-9*]+:([-a-z]+|\*)$
                       maxLength: 128
                   denied:
                     description: These are refused, even if allowed.
@@ -559,7 +559,7 @@ spec:
                     maxItems: 100
                     items:
                       type: string
-                      pattern: ^[-a-z0-9*]+:(create|update|delete|write|\*)$
+                      pattern: ^[-a-z0-9*]+:([-a-z]+|\*)$
                       maxLength: 128
               risk:
                 description: How much may be at stake.
@@ -577,6 +577,56 @@ spec:
                     - Low
                     - Medium
                     - High
+              preferences:
+                description: How capabilities are ranked.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  cost:
+                    description: For each unit of cost. Default 1.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  risk:
+                    description: For each level of risk. Default 1.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  latency:
+                    description: For each second. Default 0.01.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  irreversibility:
+                    description: For a call that cannot be undone. Default 2.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  verifiability:
+                    description: Taken off for validators and an output schema. Default 0.5.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+                  permissions:
+                    description: For each effect and right. Default 0.1.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000.0
+              budget:
+                description: What one run may spend on capabilities.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  cost:
+                    description: The most that its calls may cost together. No limit by default.
+                    type: number
+                    minimum: 0
+                  escalations:
+                    description: How often a task may move on to another capability after a failure. Default
+                      2.
+                    type: integer
+                    minimum: 0
+                    maximum: 20
               affectedSubjects:
                 description: Whom the change affects.
                 type: array

@@ -14,6 +14,7 @@ import pytest
 
 from intentctl.dev.stack import Stack
 from tests.support import Api, Team, policy
+from tests.support.operators import Toolbox
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -110,3 +111,10 @@ def old_api(running_stack):
 @pytest.fixture(params=["bare_api", "old_api"], ids=["new", "old"])
 def each_team(request):
     return Team(request.getfixturevalue(request.param))
+
+
+@pytest.fixture
+def tools(team):
+    toolbox = Toolbox(team)
+    yield toolbox
+    toolbox.close()

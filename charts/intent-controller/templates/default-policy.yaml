@@ -94,7 +94,7 @@ spec:
       question: Make these changes, which a service account asked for?
       owners: {groups: ["system:authenticated"]}
       match: |-
-        action.verb != 'get'
+        size(action.effects) > 0
         && intent.authors.exists(author, author.startsWith('system:serviceaccount:')
           && !(author in {{ toJson $trusted }}))
         && action.namespaceLabels[?'intentctl.dev/unattended'].orValue('') != 'true'

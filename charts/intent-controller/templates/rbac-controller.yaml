@@ -11,7 +11,7 @@ metadata:
   name: intentctl-controller
 rules:
   - apiGroups: [intentctl.dev]
-    resources: [intents, approvals, intentpolicies]
+    resources: [intents, approvals, intentpolicies, capabilities]
     verbs: [get, list, watch]
   - apiGroups: [intentctl.dev]
     resources: [intents/status]
@@ -52,6 +52,10 @@ rules:
     resources: [secrets]
     resourceNames: [intentctl-signing-key]
     verbs: [get, list, watch, create, patch]
+  # The credentials of Capabilities.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get]
   - apiGroups: [""]
     resources: [configmaps]
     resourceNames: [intentctl-public-keys]

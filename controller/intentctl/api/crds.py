@@ -8,6 +8,7 @@ import yaml
 from intentctl.api import fields
 from intentctl.api.approval import Approval
 from intentctl.api.base import Json, Resource
+from intentctl.api.capability import Capability
 from intentctl.api.graph import TaskGraph
 from intentctl.api.intent import Intent
 from intentctl.api.names import GROUP, VERSION
@@ -23,6 +24,7 @@ RESOURCES: tuple[type[Resource], ...] = (
     Approval,
     IntentPolicy,
     Record,
+    Capability,
 )
 _HEADER = "# Generated from controller/intentctl/api by `make crds`. Do not edit.\n"
 _AGE = ("Age", "date", ".metadata.creationTimestamp")

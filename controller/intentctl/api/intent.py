@@ -6,7 +6,15 @@ from pydantic import Field
 
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Cel, Duration, Id, Json, Model, Name, Resource, Text
-from intentctl.api.rules import Constraint, Effects, IntentDecision, NonGoal, Risk
+from intentctl.api.rules import (
+    Budget,
+    Constraint,
+    Effects,
+    IntentDecision,
+    NonGoal,
+    Preferences,
+    Risk,
+)
 from intentctl.api.status import IntentStatus
 
 MAX_GOALS = 2000
@@ -46,7 +54,7 @@ class Goal(Model):
     """The goal in words."""
     outcome: str = Field(min_length=1, max_length=253)
     """What must become true: objects.applied, objects.patched, objects.deleted, pods.evicted,
-    objects.observed or value.computed."""
+    objects.observed, value.computed, or what a Capability provides."""
     inputs: Json = Field(default_factory=dict)
     """The outcome's inputs, such as `objects`. `${{ CEL }}` in a string reads earlier goals'
     outputs; `$${{` is the literal text."""
@@ -169,6 +177,10 @@ class IntentSpec(Model):
     """Which kinds of change are permitted."""
     risk: Risk | None = None
     """How much may be at stake."""
+    preferences: Preferences | None = None
+    """How capabilities are ranked."""
+    budget: Budget | None = None
+    """What one run may spend on capabilities."""
     affected_subjects: list[Subject] = Field(default_factory=list, max_length=50)
     """Whom the change affects."""
     open_questions: list[OpenQuestion] = Field(default_factory=list, max_length=50)

@@ -78,3 +78,21 @@ INPUTS: dict[str, type[Model]] = {
     OBSERVED: ObjectInputs,
     COMPUTED: ComputeInputs,
 }
+
+PRUNED = "objects.pruned"
+RESTORED = "objects.restored"
+DECIDED = "decision.made"
+INTERNAL = frozenset({PRUNED, RESTORED, DECIDED})
+"""The outcomes of tasks that only the controller makes."""
+
+CALLED: frozenset[str] = frozenset()
+"""The built-in outcomes that are calls."""
+
+
+def is_call(outcome: str) -> bool:
+    return outcome in CALLED or not (outcome in INPUTS or outcome in INTERNAL)
+
+
+def inputs_of(outcome: str) -> type[Model]:
+    """A capability's inputs are checked by the planner, against each candidate's own schema."""
+    return INPUTS.get(outcome, ComputeInputs)

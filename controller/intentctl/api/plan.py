@@ -27,6 +27,17 @@ class Binding(Model):
     """The tasks bound to it."""
 
 
+class Candidate(Model):
+    """A capability that provides a task's outcome, and how it fared."""
+
+    capability: str
+    """Its name."""
+    score: float | None = None
+    """Its weighted cost, if it is permitted. Lower is better."""
+    verdict: str
+    """`chosen`, or why not."""
+
+
 class Permission(Model):
     """An RBAC rule that the run needs."""
 
@@ -38,6 +49,8 @@ class Permission(Model):
     """The resource, with its subresource if any."""
     verbs: list[str]
     """The verbs, those for the undo included."""
+    names: list[str] | None = None
+    """The capabilities, for the verb `use`."""
 
 
 class Risk(Model):

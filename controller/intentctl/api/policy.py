@@ -6,7 +6,15 @@ from pydantic import Field
 
 from intentctl.api.base import Model, Name, Resource
 from intentctl.api.names import SERVICE_ACCOUNT_PREFIX
-from intentctl.api.rules import Constraint, Effects, NonGoal, PolicyDecision, Risk
+from intentctl.api.rules import (
+    Budget,
+    Constraint,
+    Effects,
+    NonGoal,
+    PolicyDecision,
+    Preferences,
+    Risk,
+)
 from intentctl.api.selector import LabelSelector
 
 SshKey = Annotated[
@@ -56,6 +64,10 @@ class IntentPolicySpec(Model):
     """Which kinds of change are permitted."""
     risk: Risk | None = None
     """How much may be at stake."""
+    preferences: Preferences | None = None
+    """How capabilities are ranked. An Intent may raise these weights, but not lower them."""
+    budget: Budget | None = None
+    """What one run may spend on capabilities."""
 
 
 class IntentPolicy(Resource):

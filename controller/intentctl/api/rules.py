@@ -20,9 +20,7 @@ Source = Literal[
     "Inferred",
     "Environment",
 ]
-Effect = Annotated[
-    str, Field(pattern=r"^[-a-z0-9*]+:(create|update|delete|write|\*)$", max_length=128)
-]
+Effect = Annotated[str, Field(pattern=r"^[-a-z0-9*]+:([-a-z]+|\*)$", max_length=128)]
 
 
 class NonGoal(Model):
@@ -74,6 +72,35 @@ class Effects(Model):
     """If given, any other effect is refused."""
     denied: list[Effect] | None = Field(default=None, max_length=100)
     """These are refused, even if allowed."""
+
+
+Weight = Annotated[float, Field(ge=0, le=1e6)]
+
+
+class Preferences(Model):
+    """How capabilities are ranked: the least weighted sum wins. They never refuse one."""
+
+    cost: Weight | None = None
+    """For each unit of cost. Default 1."""
+    risk: Weight | None = None
+    """For each level of risk. Default 1."""
+    latency: Weight | None = None
+    """For each second. Default 0.01."""
+    irreversibility: Weight | None = None
+    """For a call that cannot be undone. Default 2."""
+    verifiability: Weight | None = None
+    """Taken off for validators and an output schema. Default 0.5."""
+    permissions: Weight | None = None
+    """For each effect and right. Default 0.1."""
+
+
+class Budget(Model):
+    """What one run may spend on capabilities."""
+
+    cost: float | None = Field(default=None, ge=0)
+    """The most that its calls may cost together. No limit by default."""
+    escalations: int | None = Field(default=None, ge=0, le=20)
+    """How often a task may move on to another capability after a failure. Default 2."""
 
 
 class Evidence(Model):

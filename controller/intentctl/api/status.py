@@ -47,6 +47,9 @@ class Reason(StrEnum):
     REJECTED = "Rejected"
     DEADLINE_EXCEEDED = "DeadlineExceeded"
     VERIFICATION_FAILED = "VerificationFailed"
+    CALL_FAILED = "CallFailed"
+    DEAD_LETTERED = "DeadLettered"
+    BUDGET_EXCEEDED = "BudgetExceeded"
     OUTCOME_UNKNOWN = "OutcomeUnknown"
     INTERNAL_ERROR = "InternalError"
 

@@ -85,7 +85,7 @@ def approve(
 ) -> None:
     """Show a pending change and its undo, ask, and approve it."""
     choose = partial(prompts.choice, option=option, given=prompts.pairs(answer))
-    _decide(call, name, decision, digest, comment, sign, output, choose)
+    decide(call, name, decision, digest, comment, sign, output, choose)
 
 
 def reject(
@@ -98,10 +98,10 @@ def reject(
     output: Printed = Format.TEXT,
 ) -> None:
     """Show a pending change, ask, and reject it, which fails the run."""
-    _decide(call, name, decision, digest, comment, sign, output, None)
+    decide(call, name, decision, digest, comment, sign, output, None)
 
 
-def _decide(
+def decide(
     call: Call,
     name: str,
     decision: str | None,

@@ -3,11 +3,12 @@
 import io
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from intentctl.api import names
-from intentctl.cli import auditing, authoring, deciding, dev, keeping, watching
+from intentctl.cli import auditing, authoring, calling, deciding, dev, keeping, watching
 from intentctl.cli.options import Context, Kubeconfig, SystemNamespace, client_command, explained
 
 app = typer.Typer(
@@ -27,6 +28,8 @@ for _command in (
     deciding.approve,
     deciding.reject,
     authoring.answer,
+    calling.explain,
+    calling.resolve,
     authoring.pause,
     authoring.resume,
     authoring.retry,
@@ -50,6 +53,14 @@ def run(
     kubeconfig: Kubeconfig = None,
     context: Context = None,
     system_namespace: SystemNamespace = names.SYSTEM_NAMESPACE,
+    object_store: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            envvar="INTENTCTL_OBJECT_STORE",
+            help="Where large outputs of capabilities go: s3://BUCKET/PREFIX or file:///PATH.",
+        ),
+    ] = None,
 ) -> None:
     """Run the controller.
 
@@ -60,7 +71,7 @@ def run(
     from intentctl.operators import process
 
     with explained(ConfigError):
-        process.run(kubeconfig, context, system_namespace)
+        process.run(kubeconfig, context, system_namespace, object_store)
 
 
 def main() -> None:

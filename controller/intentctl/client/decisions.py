@@ -143,7 +143,7 @@ async def review(session: Session, question: Question) -> Review:
 
 def frozen_actions(intent: Json, state: State, pending: PendingDecision) -> tuple[Shown, ...]:
     """The plan's list of actions, provided that it hashes to the digest that will be voted on."""
-    if state.run and (ask := state.asks.get(pending.id)):
+    if state.run and (ask := (state.asks | state.attestations).get(pending.id)):
         ids = [shown.action for shown in ask.actions]
         if (
             ask_digest(intent["metadata"]["uid"], state.run.id, ask.decision, ids, ask.evidence)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from intentctl.api import names
 from intentctl.api.base import Json
-from intentctl.api.outcomes import INPUTS
+from intentctl.api.outcomes import INTERNAL
 from intentctl.api.plan import Certificate, CertificateStatus
 from intentctl.api.status import Problem, ProblemError, Reason
 from intentctl.client import account, intents
@@ -98,6 +98,8 @@ class _Planner:
         world = self._world([acting, session.connection] if acting else [session.connection])
         policies = VisiblePolicies(session.connection, set(turn.work.namespaces))
         await policies.read()
+        if turn.wish.contract.calls:
+            await policies.read_capabilities()
         await policies.learn({session.namespace})
         key = session.namespace, self._name
         world.standing = standings(session.connection, key, turn.wish.contract.supersedes)
@@ -179,7 +181,7 @@ class _Planner:
                 turn.ready(task)
                 and task.id in turn.results
                 and task.definition
-                and task.outcome in INPUTS
+                and task.outcome not in INTERNAL
                 and not (task.when or task.others)
             ):
                 outputs = {goal: turn.results[goal].outputs for goal in task.reads}
@@ -233,6 +235,8 @@ class _Planner:
         spots = [
             ["IntentPolicies, which may refuse or reserve any action: no right to list"]
             * (not policies.seen),
+            ["which Capabilities would be called: no right to list"]
+            * (not policies.capabilities_seen),
             _spot("the labels of namespace {}: no right to read", policies.unseen_namespaces),
             _spot("the present state of {}: no right to read", world.unread),
             _spot("what the server would make of {}: no right to dry-run", world.untried),

@@ -15,6 +15,7 @@ from intentctl.compiler.actions import Action, Need, Preview, Target, Verb
 from intentctl.compiler.graph import Task
 from intentctl.compiler.manifests import Reference
 from intentctl.compiler.ownership import Shape
+from intentctl.engine.messages import Finding
 from intentctl.engine.work import PRUNED, RESTORED, dropped
 from intentctl.executors.deleted import removal
 from intentctl.executors.protocol import Case
@@ -36,7 +37,7 @@ class VisiblePolicies(Policies):
         super().__init__(connection)
         self._declared = declared
         self._asked: set[str] = set()
-        self.seen = True
+        self.seen = self.capabilities_seen = True
         self.unseen_namespaces: set[str] = set()
 
     async def read(self) -> None:
@@ -46,6 +47,14 @@ class VisiblePolicies(Policies):
             if error.status != 403:
                 raise
             self.seen = False
+
+    async def read_capabilities(self) -> None:
+        try:
+            await self.catalogue.read()
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            self.capabilities_seen = False
 
     async def learn(self, namespaces: set[str]) -> None:
         await together(map(self._learn, namespaces - self._asked))
@@ -120,9 +129,15 @@ class Onlooker(Surveyor):
     """Leaves the account's rights to be checked afterwards, so that a lack hides no diff."""
 
     world: VisibleWorld
+    policies: VisiblePolicies
 
     async def _require(self, task: Task, needed: list[Need]) -> None:
         return
+
+    async def _bind(self, case: Case) -> Finding:
+        if self.policies.capabilities_seen or case.task.outcome in outcomes.CALLED:
+            return await super()._bind(case)
+        return Finding(Preview(provisional=True))
 
     async def require_invariants(self, guarded: set[Target]) -> None:
         with suppress(UnseenError):

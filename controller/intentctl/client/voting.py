@@ -97,7 +97,7 @@ async def _fate(
     None if that is not known yet."""
     if found := await session.plan(intent):
         plan, state = found
-        if any(ask.digest == spec.digest for ask in state.asks.values()):
+        if any(ask.digest == spec.digest for ask in (state.asks | state.attestations).values()):
             return "" if spec.verdict == "Approve" else None  # granted, and not yet used up
         with suppress(ApiError):  # the caller may not list Records
             return await _from_ledger(session, plan, spec.digest, name)

@@ -8,10 +8,11 @@ from intentctl.api.base import Json
 from intentctl.compiler.fields import difference
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.manifests import content, held, wave
+from intentctl.compiler.offers import Offer
 from intentctl.compiler.ownership import entries
 
-Verb = Literal["get", "create", "update", "delete"]
-Method = Literal["read", "apply", "force", "patch", "post", "delete", "evict", "decide"]
+Verb = Literal["get", "create", "update", "delete", "call", "run"]
+Method = Literal["read", "apply", "force", "patch", "post", "delete", "evict", "decide", "call"]
 
 CAPABILITY_PREFIX = "builtin/"
 
@@ -52,7 +53,7 @@ class Target(NamedTuple):
         return f"{self.collection}/{quote(self.name, safe='')}"
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.namespace}{'/' if self.namespace else ''}{self.name}"
+        return f"{self.kind} {self.namespace}{'/' if self.namespace else ''}{self.name}".strip()
 
 
 class Need(NamedTuple):
@@ -80,6 +81,12 @@ class Undo:
     owners_before: list[Json] = field(default_factory=list)
     owners_after: list[Json] = field(default_factory=list)
 
+    def compensation(self, goal: str, resent: int = 0) -> "Action":
+        """The call that takes back a call."""
+        inputs = {"invocationId": self.before["invocation"], "inputs": self.before["inputs"]}
+        offer = Offer.from_json(self.before["offer"]).undoing()
+        return call_of(goal, offer, inputs | {"outputs": self.after}, resent=resent)
+
 
 @dataclass(frozen=True, slots=True)
 class Action:
@@ -105,6 +112,10 @@ class Action:
     reversible: bool = True
     as_written: bool = False
     """No dry run can work yet, so `new` is the manifest; it is judged again before dispatch."""
+    offer: Offer | None = None
+    """For a call: the capability as it was judged."""
+    rights: tuple[Need, ...] = ()
+    """For a call: what the service account must be allowed."""
     decisions: tuple[str, ...] = ()
     """The decisions that reserve it."""
     id: str = ""
@@ -135,10 +146,15 @@ class Action:
     def risk(self) -> RiskLevel:
         if not self.reversible:
             return "High"
+        if self.offer:
+            least: RiskLevel = "None" if self.offer.pure else "Medium"
+            return max(least, self.offer.spec.risk, key=RISKS.index)
         return "None" if self.verb == "get" else "Low" if self.verb == "create" else "Medium"
 
     @property
     def effects(self) -> list[str]:
+        if self.offer:
+            return self.offer.spec.effects
         return [] if self.verb == "get" else [f"{self.target.resource}:{self.verb}"]
 
     @property
@@ -167,6 +183,8 @@ class Action:
 
     def needs(self, *, undone: bool) -> list[Need]:
         """The rights that it takes to send this action and, if `undone`, to undo it."""
+        if self.offer:
+            return list(self.rights)
         _, _, resource, namespace, name = target = self.target
         verbs = _VERBS.get((self.method, self.verb)) or _VERBS[self.method, None]
         if undone and self.reversible:
@@ -195,6 +213,24 @@ _VERBS: dict[tuple[Method, Verb | None], tuple[str, ...]] = {
     ("evict", None): ("get",),
 }
 _UNDO_VERBS = {"get": (), "create": ("delete",), "update": (), "delete": ("create",)}
+
+
+def call_of(
+    goal: str, offer: Offer, inputs: Json | None, *, irreversible: bool = False, resent: int = 0
+) -> Action:
+    """`inputs` is None while they are not known. Rules see them as `action.object`."""
+    return Action(
+        goal,
+        offer.name,
+        "call",
+        "call",
+        Target("", "", "", "", offer.name),
+        request={"offer": offer.hash, "inputs": inputs, "resent": resent},
+        old=None if inputs is None else {},
+        new=inputs,
+        reversible=offer.reversible and not irreversible,
+        offer=offer,
+    )
 
 
 def output(live: Json) -> Json:

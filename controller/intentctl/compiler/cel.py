@@ -20,7 +20,7 @@ import orjson
 from cel_expr_python import cel
 from cel_expr_python.ext import ext_optional, ext_strings
 
-Language = Literal["rule", "input", "condition", "success", "invariant"]
+Language = Literal["rule", "input", "condition", "success", "invariant", "validator"]
 
 MAX_LENGTH = 4096
 
@@ -41,6 +41,9 @@ _LINEAR |= {"timestamp", "duration", "startsWith", "endsWith", "orValue", "hasVa
 # Counted repeats and Unicode classes let a short pattern take tens of milliseconds to compile.
 _PLAIN_PATTERN = re.compile(r"""r?['"](?:[^{\\]|\\+[^{\\pPxXuU0-7])*""")
 _MOST_DEGREE = 16
+_FIELD_READ = re.compile(
+    r"""(?<!has \( )goals (?:\. (\w+)|\[ ['"]([-.\w]+)['"] ]) \. outputs \. (\w+)\b(?! \()"""
+)
 
 _TEXT, _MAP = cel.Type.STRING, cel.Type.Map(cel.Type.STRING, cel.Type.DYN)
 _OBJECTS = {"objects": cel.Type.List(cel.Type.DYN)}
@@ -49,6 +52,7 @@ _VARIABLES: dict[Language, dict[str, cel.Type]] = {
     "condition": dict.fromkeys(SOURCES, _MAP),
     "success": dict.fromkeys([*SOURCES, "outputs"], _MAP) | _OBJECTS,
     "invariant": _OBJECTS,
+    "validator": {"inputs": _MAP, "outputs": _MAP},
     "rule": {
         "action.verb": _TEXT,
         "action.group": _TEXT,
@@ -227,3 +231,9 @@ def tasks_named(expression: Expression) -> set[str]:
         else:
             raise CelError(f"name the {token[:-1]} outright, as in {token}.a or {token}['a-b']")
     return named
+
+
+def fields_read(expression: Expression) -> list[tuple[str, str, bool]]:
+    """Each `goals.<id>.outputs.<field>` in an expression, and whether that is the whole of it."""
+    text = " ".join(expression.tokens)
+    return [(read[1] or read[2], read[3], read[0] == text) for read in _FIELD_READ.finditer(text)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from intentctl.api import outcomes
 from intentctl.api.plan import (
     Binding,
     Certificate,
@@ -17,6 +18,7 @@ from intentctl.compiler.graph import Graph
 from intentctl.compiler.hashing import digest
 
 _LISTED = 20
+_OURS = {*outcomes.INPUTS, *outcomes.INTERNAL}
 _STATUSES = {
     Reason.INVALID_SPEC: CertificateStatus.UNSUPPORTED,
     Reason.NO_CAPABILITY: CertificateStatus.UNSUPPORTED,
@@ -25,10 +27,17 @@ _STATUSES = {
 }
 
 
-def bindings(graph: Graph) -> list[Binding]:
+def bindings(graph: Graph, previews: Mapping[str, Preview]) -> list[Binding]:
     bound: dict[str, list[str]] = {}
     for task in graph.tasks.values():
-        bound.setdefault(CAPABILITY_PREFIX + task.outcome, []).append(task.id)
+        preview = previews.get(task.id, Preview())
+        outcome = task.way(preview.way).outcome
+        offer = next((action.offer for action in preview.actions if action.offer), None)
+        if offer and not offer.built_in:
+            capability = f"{offer.name}@{offer.spec.version}"
+        else:
+            capability = CAPABILITY_PREFIX + outcome if outcome in _OURS else "(none)"
+        bound.setdefault(capability, []).append(task.id)
     return [Binding(capability=capability, tasks=tasks) for capability, tasks in bound.items()]
 
 
@@ -45,8 +54,15 @@ def permissions(needed: list[Need]) -> list[Permission]:
     verbs: dict[tuple[str, str, str], set[str]] = {}
     for need in needed:
         verbs.setdefault((need.namespace, need.group, need.resource), set()).add(need.verb)
+    used = sorted({need.name for need in needed if need.verb == "use"})
     return [
-        Permission(namespace=namespace, api_group=group, resource=resource, verbs=sorted(found))
+        Permission(
+            namespace=namespace,
+            api_group=group,
+            resource=resource,
+            verbs=sorted(found),
+            names=used if "use" in found else None,
+        )
         for (namespace, group, resource), found in sorted(verbs.items())
     ]
 
@@ -62,7 +78,7 @@ def certify(
     assumptions: Sequence[str] = (),
 ) -> Certificate:
     actions = [action for preview in previews.values() for action in preview.actions]
-    writes = [action for action in actions if action.verb != "get"]
+    writes = [action for action in actions if action.effects]
     final = [str(action) for action in writes if not action.reversible]
     decisions = sorted({decision for action in actions for decision in action.decisions})
     unresolved = [task for task, preview in previews.items() if preview.provisional]
@@ -83,11 +99,11 @@ def certify(
         status=status,
         intent_hash=revision,
         task_graph_hash=graph.hash,
-        plan_hash=digest([part.dump() for part in (*bindings(graph), *rights)]),
+        plan_hash=digest([part.dump() for part in (*bindings(graph, previews), *rights)]),
         world_state=digest([(a.target.key, a.uid, a.present) for a in writes]),
         permissions=rights,
         risk=Risk(
-            level=max((action.risk for action in writes), key=RISKS.index, default=RISKS[0]),
+            level=max((action.risk for action in actions), key=RISKS.index, default=RISKS[0]),
             writes=len(writes),
             irreversible=final[:_LISTED],
         ),

@@ -84,10 +84,8 @@ def _way(
     name: str, outcome: str, written: Json, success: list[str], namespace: str, all_of: Expressions
 ) -> Task:
     place = f"goal {name}"
-    if outcome not in outcomes.INPUTS:
-        known = ", ".join(outcomes.INPUTS)
-        message = f"{place}: no capability provides {outcome!r}; the outcomes are {known}"
-        raise ProblemError(Reason.NO_CAPABILITY, message)
+    if outcome in outcomes.INTERNAL:
+        raise ProblemError(Reason.NO_CAPABILITY, f"{place}: {outcome} is the controller's own")
     values, found = templates.parse(written, f"{place}: inputs")
     for template in found:
         for part in template.parts:
@@ -112,7 +110,7 @@ def listed(template: Json) -> list[Any]:
 
 def _names(goal: str, outcome: str, template: Json, namespace: str) -> tuple[Reference, ...]:
     """Check what can be checked of inputs that still have expressions."""
-    if outcome == outcomes.COMPUTED:
+    if outcomes.inputs_of(outcome) is outcomes.ComputeInputs:
         return ()
     place = f"{goal}: inputs"
     fields = [str(field.alias) for field in outcomes.INPUTS[outcome].model_fields.values()]

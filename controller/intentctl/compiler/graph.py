@@ -15,7 +15,7 @@ from intentctl.compiler.hashing import digest
 from intentctl.compiler.manifests import Reference
 
 DEFAULT_TIMEOUT = 600.0
-DECIDED = "decision.made"
+DECIDED = outcomes.DECIDED
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +127,7 @@ def resolve_inputs(task: Task, namespace: str, outputs: dict[str, Json]) -> Inpu
 def checked_inputs(goal: str, outcome: str, values: Json, namespace: str) -> Inputs:
     place = f"goal {goal}: inputs"
     try:
-        options = outcomes.INPUTS[outcome].parse(values)
+        options = outcomes.inputs_of(outcome).parse(values)
     except ValidationError as error:
         raise ProblemError(Reason.INVALID_SPEC, explain(error, place)) from None
     listed = options.objects if isinstance(options, outcomes.ObjectInputs) else []

@@ -2,8 +2,9 @@
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json
+from intentctl.api.capability import CapabilitySpec
 from intentctl.api.status import ProblemError, Reason
-from intentctl.compiler import cel, readiness
+from intentctl.compiler import cel, readiness, schemas
 from intentctl.compiler.graph import Task
 
 _CAN_CHANGE = (outcomes.APPLIED, outcomes.PATCHED, outcomes.OBSERVED)
@@ -12,7 +13,8 @@ _CAN_CHANGE = (outcomes.APPLIED, outcomes.PATCHED, outcomes.OBSERVED)
 def unmet(task: Task, outputs: Json, earlier: Json) -> str | None:
     """What is still missing. Raises if waiting cannot help."""
     live = task.outcome in _CAN_CHANGE
-    objects = [] if task.outcome == outcomes.COMPUTED else outputs.get("objects", [])
+    free_form = task.outcome == outcomes.COMPUTED or outcomes.is_call(task.outcome)
+    objects = [] if free_form else outputs.get("objects", [])
     for item in objects if task.wait and live else ():
         name = f"{item['kind']} {item['metadata']['name']}"
         try:
@@ -42,3 +44,17 @@ def applies(task: Task, earlier: Json) -> bool:
         return all(any(map(scope.holds, either)) for either in task.when)
     except cel.CelError as error:
         raise ProblemError(Reason.INVALID_SPEC, f"goal {task.id}: when: {error}") from None
+
+
+def refutation(spec: CapabilitySpec, inputs: Json, outputs: Json) -> str | None:
+    """Why a capability's outputs do not show that it did what it claims."""
+    if fault := schemas.fault(spec.output_schema, outputs, "outputs"):
+        return fault
+    scope = cel.Scope({"inputs": inputs, "outputs": outputs})
+    for source in spec.verify:
+        try:
+            if not scope.holds(cel.parse(source, "validator")):
+                return f"its validator `{source}` is false"
+        except cel.CelError as error:
+            return f"its validator `{source}` errs ({error})"
+    return None

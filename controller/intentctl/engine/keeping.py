@@ -18,13 +18,15 @@ def keep_true(turn: Turn) -> None:
     if memory.drifted and not run.blocked:
         again = run.cause is Cause.DRIFTED and turn.now < run.ended_at + QUIET_AFTER_REPAIR
         same = not set(run.drifted).isdisjoint(runs.drifted_objects(turn))
-        streak = run.streak + 1 if again and same else 0
+        streak = run.streak + same if again else 0
         delay = backoff(streak - PROMPT_REPAIRS + 2, longest=60) if streak >= PROMPT_REPAIRS else 0
         if streak >= MOST_REPAIRS:
             turn.block(_contested(turn))
         elif turn.due(run.ended_at + delay):
             runs.begin(turn, Cause.DRIFTED)
-            turn.update_run(streak=streak)
+            # A rival that takes turns between objects is still the same fight.
+            fought_over = dict.fromkeys((*turn.run.drifted, *(run.drifted if again else ())))
+            turn.update_run(streak=streak, drifted=tuple(fought_over)[:20])
     elif turn.due(memory.due_at):
         memory.due_at, memory.changed = inf, frozenset()
         turn.issue(WHOLE_RUN, Audit(None))

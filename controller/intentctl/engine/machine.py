@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from intentctl.compiler.actions import Target
-from intentctl.engine import asking, gate, keeping, runs, steps, surveys, tasks
+from intentctl.engine import asking, calls, gate, keeping, runs, steps, surveys, tasks
 from intentctl.engine.messages import (
+    Answered,
     Audited,
     Changed,
     Checked,
@@ -13,6 +14,7 @@ from intentctl.engine.messages import (
     Facts,
     Performed,
     Prepared,
+    Progressed,
     Reverted,
     Surveyed,
     Watch,
@@ -71,7 +73,10 @@ def _handle(turn: Turn, event: Event) -> None:
     if isinstance(event, Changed):
         _changed(turn, event.keys)
         return
-    key = event.task if isinstance(event, Prepared | Performed | Checked) else WHOLE_RUN
+    if isinstance(event, Progressed):
+        calls.progressed(turn, event.task, event.note)
+        return
+    key = event.task if isinstance(event, Prepared | Performed | Checked | Answered) else WHOLE_RUN
     took = turn.now - turn.memory.jobs.pop(key)
     match event:
         case Surveyed():
@@ -82,6 +87,8 @@ def _handle(turn: Turn, event: Event) -> None:
             tasks.performed(turn, event)
         case Checked():
             tasks.checked(turn, event, took)
+        case Answered():
+            calls.answered(turn, event)
         case Reverted():
             steps.undone(turn, event)
         case Audited():
@@ -97,13 +104,19 @@ def _changed(turn: Turn, keys: frozenset[str]) -> None:
     memory.changed |= keys if turn.asks or memory.guarded else unclaimed
 
 
+def _position(turn: Turn) -> object:
+    held = sum(call.holds_up for call in turn.calls.values())
+    return turn.maybe_run and (turn.run.number, turn.run.stage, len(turn.run.scope), held)
+
+
 def _steer(turn: Turn) -> bool:
     """Do what is next for the run as a whole. True if that leads straight on to more."""
     wish, memory = turn.wish, turn.memory
-    before = turn.maybe_run and (turn.run.number, turn.run.stage)
+    before = _position(turn)
     cause = runs.wanted(wish, turn.maybe_run)
+    calls.tend(turn, wanted=cause)
     if cause and (not turn.maybe_run or turn.run.stage in WORKING | ENDED):
-        if memory.jobs or wish.doubted or turn.facts.obstacle:
+        if memory.jobs or calls.unsettled(turn) or wish.doubted or turn.facts.obstacle:
             return False
         runs.begin(turn, cause)
         return True
@@ -112,17 +125,27 @@ def _steer(turn: Turn) -> bool:
     match turn.run.stage:
         case Stage.PLANNING | Stage.RUNNING:
             _work(turn, idle=idle)
-        case Stage.STOPPING if not memory.jobs:
+        case Stage.STOPPING if not (memory.jobs or calls.unsettled(turn)):
             runs.stop(turn)
         case Stage.UNDOING if not turn.run.scope:
             runs.give_up(turn)
         case Stage.UNDOING if cause and turn.run.superseded_by and not memory.jobs:
             runs.give_up(turn)  # its undo is stopped for good, so the next run cannot wait for it
         case Stage.UNDOING if idle:
-            steps.undo_next(turn)
+            _undo(turn)
         case Stage.SUCCEEDED if idle and wish.contract.continuous:
             keeping.keep_true(turn)
-    return before != (turn.run.number, turn.run.stage)
+    calls.tend(turn, wanted=cause)
+    return before != _position(turn)
+
+
+def _undo(turn: Turn) -> None:
+    key = turn.run.scope[0]
+    first = turn.steps[key].happened[0]
+    if first.verb != "call":
+        steps.undo_next(turn)
+    elif turn.due(turn.memory.due_at):
+        calls.compensate(turn, key, first)
 
 
 def _work(turn: Turn, *, idle: bool) -> None:

@@ -1,10 +1,16 @@
 """What goes into the engine, and what comes out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
+from math import inf
+from typing import Literal
 
 from intentctl.api.base import Json
+from intentctl.api.plan import Candidate
 from intentctl.api.status import Exhibit, Overlap, Problem
 from intentctl.compiler.actions import Action, Preview, Target, Undo
+from intentctl.compiler.offers import Offer
 from intentctl.governance.ledger import Entry
 from intentctl.governance.rules import Decision, Prohibition
 from intentctl.governance.votes import Vote
@@ -28,6 +34,8 @@ class Facts:
     successor: str = ""
     """An Intent that supersedes this one."""
     overlaps: tuple[Overlap, ...] = ()
+    calls_elsewhere: Mapping[str, int] = field(default_factory=dict)
+    """The open calls of other Intents: by capability, and under "" in this namespace."""
     stopping: bool = False
     """The Intent is gone, or the controller is: record what is in flight, and start nothing."""
 
@@ -49,6 +57,14 @@ class Finding:
     """The soft ones among them that it breaks."""
     passed_over: tuple[str, ...] = ()
     """Why each other alternative was not taken."""
+    candidates: tuple[Candidate, ...] = ()
+    spare: str = ""
+    """The capability that it would be escalated to."""
+    budget: float = inf
+
+    @property
+    def offer(self) -> Offer | None:
+        return self.preview.actions[0].offer if self.preview.actions else None
 
 
 # Commands. Each but Watch and Entry is answered by exactly one event.
@@ -101,6 +117,20 @@ class Revert:
 
 
 @dataclass(frozen=True, slots=True)
+class Invoke:
+    """One request about a call, once the state is durable up to `barrier`."""
+
+    task: str
+    mode: Literal["start", "lookup", "cancel", "release", "accept"]
+    barrier: int = 0
+    epoch: int | None = None
+    """The policies that it was judged under; None for an undo."""
+    valid_until: float = inf
+    outputs: Json = field(default_factory=dict)
+    """To `accept`: what a person has reported."""
+
+
+@dataclass(frozen=True, slots=True)
 class Audit:
     """See whether applied objects have drifted; None means all of them."""
 
@@ -114,7 +144,7 @@ class Watch:
     targets: frozenset[Target]
 
 
-Job = Survey | Prepare | Dispatch | Check | Revert | Audit
+Job = Survey | Prepare | Dispatch | Check | Revert | Audit | Invoke
 Command = Job | Watch | Entry
 
 
@@ -129,6 +159,7 @@ class Surveyed:
     """For each decision that requires evidence: that, or the goals that it waits for."""
     guarded: frozenset[Target] = frozenset()
     """The objects that invariants read."""
+    candidates: dict[str, tuple[Candidate, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,6 +207,45 @@ class Audited:
     problem: Problem | None = None
 
 
+class Reply(StrEnum):
+    RUNNING = "Running"
+    DONE = "Done"
+    REFUTED = "Refuted"
+    """It claims success, and a validator says otherwise."""
+    FAILED = "Failed"
+    UNKNOWN = "Unknown"
+    UNSENT = "Unsent"
+    """The run was halted before the call was sent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    reply: Reply
+    message: str = ""
+    retryable: bool = False
+    """For FAILED, whether to try again. For UNKNOWN, whether asking again may help."""
+    doubtful: bool = False
+    """For FAILED, whether it may have left an effect all the same."""
+    outputs: Json = field(default_factory=dict)
+    evidence: Json = field(default_factory=dict)
+    """Kept in the ledger."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    task: str
+    mode: str
+    answer: Answer
+
+
+@dataclass(frozen=True, slots=True)
+class Progressed:
+    """A word from a call that is still in flight."""
+
+    task: str
+    note: str
+
+
 @dataclass(frozen=True, slots=True)
 class Changed:
     """These watched objects or collections may have changed."""
@@ -183,4 +253,6 @@ class Changed:
     keys: frozenset[str]
 
 
-Event = Surveyed | Prepared | Performed | Checked | Reverted | Audited | Changed
+Event = (
+    Surveyed | Prepared | Performed | Checked | Reverted | Audited | Changed | Answered | Progressed
+)

@@ -13,7 +13,7 @@ from intentctl.compiler.cel import QUESTION
 from intentctl.engine import runs
 from intentctl.engine.messages import Facts
 from intentctl.engine.pending import pending_decision
-from intentctl.engine.state import Cause, Run
+from intentctl.engine.state import Cause, Run, Standing
 from intentctl.engine.transitions import ENDED, WORKING, Stage, Status
 from intentctl.engine.turn import Machine, tally
 from intentctl.engine.wish import Wish
@@ -28,6 +28,8 @@ _IN_PROGRESS |= {Phase.PAUSED, Phase.COMPENSATING, Phase.NEEDS_CLARIFICATION}
 def at_rest(wish: Wish, machine: Machine, facts: Facts) -> bool:
     """Whether the Intent has ended or waits for someone, so that its status is wanted at once."""
     state, run = machine.state, machine.state.run
+    if state.attestations:
+        return True
     if not run or runs.wanted(wish, run):
         return bool(facts.obstacle or wish.doubted)
     waits = (tally(wish, run, facts, ask).granted_until <= facts.now for ask in state.asks.values())
@@ -38,7 +40,7 @@ def at_rest(wish: Wish, machine: Machine, facts: Facts) -> bool:
 def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> IntentStatus:
     state, run = machine.state, machine.state.run
     current = run if not runs.wanted(wish, run) else None
-    pending = _pending(wish, machine, current, facts) if current else []
+    pending = _pending(wish, machine, run, facts) if run else []
     phase, reason, message = _verdict(wish, machine, current, facts, pending)
     ended = current and current.stage in (Stage.FAILED, Stage.REVOKED)
     asked = _asking(wish, pending) if pending else ""
@@ -80,6 +82,12 @@ def _verdict(
     retry = f"intentctl retry {wish.name} -n {wish.namespace}"
     if facts.obstacle and not (run and run.stage in ENDED):
         return _stalled(Phase.BLOCKED, facts.obstacle)
+    for name, call in machine.state.calls.items():
+        if call.standing is Standing.UNKNOWN:
+            unknown = f"whether call {call.invocation} of {call.offer.name} happened is unknown"
+            command = f"intentctl resolve {wish.name} -n {wish.namespace}"
+            message = f"goal {name}: {unknown}: {call.why}; run: {command}"
+            return Phase.BLOCKED, Reason.OUTCOME_UNKNOWN, message
     if not run and wish.doubted:
         message = (
             "this revision was written while the admission policies were not known to be in"
@@ -144,7 +152,7 @@ def _stalled(phase: Phase, problem: Problem) -> tuple[Phase, str, str]:
 def _doing(machine: Machine) -> str:
     busy = [(name, task) for name, task in machine.state.tasks.items() if task.open]
     for name, task in busy:
-        if task.status is Status.VERIFYING:
+        if task.status is Status.VERIFYING or (task.status is Status.RUNNING and task.note):
             return f"goal {name}: {task.note}"
         if task.status is Status.RETRYING:
             return f"trying again: {task.note}"
@@ -167,7 +175,8 @@ def _asking(wish: Wish, pending: list[PendingDecision]) -> str:
 
 
 def _pending(wish: Wish, machine: Machine, run: Run, facts: Facts) -> list[PendingDecision]:
-    asks = machine.state.asks.values() if run.stage in WORKING and not run.superseded_by else ()
+    going = run.stage in WORKING and not (run.superseded_by or runs.wanted(wish, run))
+    asks = [*machine.state.attestations.values(), *(machine.state.asks.values() if going else ())]
     tallies = ((ask, tally(wish, run, facts, ask)) for ask in asks if not ask.timed_out)
     pending = [pending_decision(wish, *row) for row in tallies if row[1].granted_until <= facts.now]
     return sorted(pending, key=lambda decision: ("/" in decision.id, decision.id))

@@ -6,8 +6,8 @@ from intentctl.api.status import Problem, Reason
 from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.certificate import bindings
 from intentctl.compiler.graph import Graph
-from intentctl.engine import steps, surveys
-from intentctl.engine.state import Cause, Plan, Run
+from intentctl.engine import endings, steps, surveys
+from intentctl.engine.state import Cause, Plan, Run, Standing
 from intentctl.engine.transitions import ENDED, WORKING, Move, Stage, Status
 from intentctl.engine.turn import Memory, Turn, authors
 from intentctl.engine.wish import Wish
@@ -73,6 +73,7 @@ def begin(turn: Turn, cause: Cause) -> None:
         scope, remains = steps.undo_order(steps.since(turn, past.base), judged=True)
         if past.failure and past.failure.reason is Reason.OUTCOME_UNKNOWN:
             remains += past.remains
+        remains += endings.doubts(turn)
     graph = wish.contract.graph
     if past.follows_spec:
         _forget_overtaken_choices(turn)
@@ -96,10 +97,13 @@ def begin(turn: Turn, cause: Cause) -> None:
         amends=() if repair or revocation or wish.contract.problem else _weakened(turn),
         ordered=past.ordered,
     )
-    turn.tasks, turn.asks = {}, {}
+    turn.tasks, turn.asks, turn.candidates = {}, {}, {}
+    turn.calls = {
+        n: c for n, c in turn.calls.items() if c.doubtful or c.standing is not Standing.IDLE
+    }
     turn.memory = Memory(barrier=turn.memory.barrier, watched=turn.memory.watched)
     _load_work(turn)
-    turn.plan = Plan(tuple(bindings(turn.work)))
+    turn.plan = Plan(tuple(bindings(turn.work, {})))
     evidence = {"revision": turn.run.revision, "generation": wish.generation}
     if repair:
         evidence["drifted"] = turn.run.drifted
@@ -155,6 +159,9 @@ def succeed(turn: Turn) -> None:
     if turn.run.cause is Cause.REVOKED:
         _end(turn, Move.REVOKE)
         return
+    turn.calls = {
+        name: call for name, call in turn.calls.items() if call.standing is Standing.SPENT
+    }
     if turn.run.cause is Cause.DRIFTED:
         _end(turn, Move.SUCCEED)
     else:
@@ -175,13 +182,13 @@ def stop(turn: Turn) -> None:
         _end(turn, Move.FAIL, remains=("a failed repair is not undone",))
     elif run.compensates:
         scope, remains = steps.undo_order(steps.since(turn, run.floor), judged=False)
-        turn.move_run(Move.UNDO, scope=scope, remains=remains)
+        turn.move_run(Move.UNDO, scope=scope, remains=remains + endings.doubts(turn))
         turn.memory.barrier += 1
         turn.memory.due_at, turn.memory.setbacks, turn.memory.hiccup = turn.now, 0, None
     else:
         why, own = "onFailure is Hold", steps.since(turn, run.floor).values()
         held = [line for step in own for line in steps.remaining(step, why)]
-        _end(turn, Move.FAIL, remains=tuple(held))
+        _end(turn, Move.FAIL, remains=(*held, *endings.doubts(turn)))
 
 
 def _finished(turn: Turn, task: str) -> bool:
@@ -201,7 +208,9 @@ def _end(turn: Turn, move: Move, **changes: object) -> None:
     turn.move_run(move, cause, {"remains": remains[:100]} if remains else None)
     turn.asks = {}
     old = turn.memory
-    turn.memory = Memory(old.work, barrier=old.barrier, watched=old.watched, due_at=turn.now)
+    turn.memory = Memory(
+        old.work, jobs=old.jobs, barrier=old.barrier, watched=old.watched, due_at=turn.now
+    )
 
 
 def drifted_objects(turn: Turn) -> tuple[str, ...]:

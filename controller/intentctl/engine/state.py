@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from intentctl.api.base import Json
-from intentctl.api.plan import Binding, Certificate
+from intentctl.api.plan import Binding, Candidate, Certificate
 from intentctl.api.status import Problem
 from intentctl.compiler.actions import Target, Undo
 from intentctl.compiler.graph import Task
+from intentctl.compiler.offers import Offer
 from intentctl.engine.transitions import OPEN, Stage, Status
 from intentctl.governance.amendments import Owed
 from intentctl.governance.asks import Ask
@@ -54,6 +55,8 @@ class Run:
     """Steps of runs up to this number are older than what a revocation undoes."""
     streak: int = 0
     """How many repairs of the same objects came in quick succession before this one."""
+    spent: float = 0
+    """What its calls have cost."""
     ordered: int = 0
     """The `order` of the latest step that had an effect."""
     ended_at: float = 0
@@ -90,6 +93,10 @@ class Progress:
     """Whether it, or a task before it, ran instead of being carried over."""
     way: int | None = None
     """The alternative that it has started on, and keeps to."""
+    resent: int = 0
+    """How often a person has said that its call did not happen."""
+    tried: tuple[str, ...] = ()
+    """The capabilities that it has been escalated from."""
 
     @property
     def open(self) -> bool:
@@ -127,6 +134,54 @@ class Step:
     def happened(self) -> list[Undo]:
         effects = set(self.effects)
         return [undo for undo in self.undo if undo.action in effects]
+
+
+class Standing(StrEnum):
+    OPEN = "Open"
+    """It may have been sent, and has no result yet."""
+    IDLE = "Idle"
+    UNKNOWN = "Unknown"
+    DONE = "Done"
+    SPENT = "Spent"
+    """Only what it keeps in the cluster has still to be removed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One invocation of a capability. It holds all that following it needs, whatever has been
+    edited or deleted since."""
+
+    invocation: str
+    action: str
+    offer: Offer
+    inputs: Json
+    account: str
+    reversible: bool
+    deadline: float
+    standing: Standing = Standing.OPEN
+    doubtful: bool = False
+    """Whether a try that gave no result may have had an effect."""
+    tries: int = 1
+    polls: int = 0
+    silences: int = 0
+    """How many lookups in a row have said nothing."""
+    cancelled_at: float = 0
+    why: str = ""
+    """Why its result is not known."""
+    keep: bool = False
+    decisions: tuple[Decision, ...] = ()
+    spare: str = ""
+    """The capability that its task would be escalated to."""
+    ask: Ask | None = None
+    outputs: Json = field(default_factory=dict)
+
+    @property
+    def holds_up(self) -> bool:
+        return self.standing in (Standing.OPEN, Standing.UNKNOWN)
+
+    @property
+    def takes_a_slot(self) -> bool:
+        return self.standing is Standing.OPEN and not self.ask
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +223,15 @@ class State:
     results: dict[str, Result] = field(default_factory=dict)
     applied: dict[str, Applied] = field(default_factory=dict)
     owed: dict[str, Owed] = field(default_factory=dict)
+    calls: dict[str, Call] = field(default_factory=dict)
+    made: dict[str, int] = field(default_factory=dict)
+    """The calls that are not to be repeated unasked, each with the run that made it."""
+    candidates: dict[str, tuple[Candidate, ...]] = field(default_factory=dict)
+
+    @property
+    def attestations(self) -> dict[str, Ask]:
+        """The asks that are about calls."""
+        return {call.ask.decision.id: call.ask for call in self.calls.values() if call.ask}
 
     def progress(self, task: str) -> Progress:
         return self.tasks.get(task, NOT_STARTED)

@@ -14,6 +14,7 @@ from intentctl.engine.work import RESTORED, UNDO_PREFIX
 from intentctl.governance.writes import doubt
 
 UNDO_ATTEMPTS = 50
+UNDO_SECONDS = 600
 
 
 def _step(turn: Turn, task: Task) -> tuple[str, Step]:
@@ -26,7 +27,9 @@ def _step(turn: Turn, task: Task) -> tuple[str, Step]:
 
 def _needs_claim(action: Action) -> bool:
     """A delete is claimed too: afterwards, nothing in the world shows who did it."""
-    return bool(action.decisions) or not action.reversible or action.verb == "delete"
+    return (
+        bool(action.decisions) or not action.reversible or action.verb in ("delete", "call", "run")
+    )
 
 
 def engage(turn: Turn, task: Task, preview: Preview) -> None:
@@ -94,7 +97,7 @@ def settle(turn: Turn, task: Task, event: Performed) -> None:
             step,
             undo=tuple(real.get(undo.action, undo) for undo in step.undo),
             effects=tuple(dict.fromkeys((*step.effects, *real, *event.doubtful))),
-            order=step.order or _next_order(turn),
+            order=step.order or next_order(turn),
         )
 
 
@@ -102,10 +105,10 @@ def conclude(turn: Turn, task: Task) -> None:
     """A step that was found already done after a crash takes its place in the order now."""
     key, step = _step(turn, task)
     if step.effects and not step.order:
-        turn.steps[key] = replace(step, order=_next_order(turn))
+        turn.steps[key] = replace(step, order=next_order(turn))
 
 
-def _next_order(turn: Turn) -> int:
+def next_order(turn: Turn) -> int:
     turn.update_run(ordered=turn.run.ordered + 1)
     return turn.run.ordered
 
@@ -185,6 +188,9 @@ def reverted(turn: Turn, key: str, left: tuple[str, ...]) -> None:
     """A step that left something behind stays, so that a later undo can try again."""
     step = turn.steps[key]
     turn.results.pop(step.task, None)
+    turn.calls.pop(step.task, None)
+    for undo in step.happened if not left else ():
+        turn.made.pop(undo.before.get("once", "") if undo.verb == "call" else "", None)
     if left:
         turn.update_run(remains=(*turn.run.remains, *left))
     elif final := tuple(undo for undo in step.happened if not undo.reversible):

@@ -29,8 +29,10 @@ def start(turn: Turn) -> None:
     wanted = {}
     for name, task in list(memory.open.items()):
         ready, result = turn.ready(task), turn.results.get(name)
-        if name in memory.jobs or (
-            name in memory.recheck and turn.progress(name).status is Status.VERIFYING
+        if (
+            name in memory.jobs
+            or (name in turn.calls and turn.calls[name].holds_up)
+            or (name in memory.recheck and turn.progress(name).status is Status.VERIFYING)
         ):
             continue
         if task.unanswered or (
@@ -61,6 +63,10 @@ def surveyed(turn: Turn, event: Surveyed, took: float) -> None:
         # Reading brings the policies up to date, so it may have moved the epoch by itself.
         judged = min(finding.epoch for finding in event.findings.values())
         memory.epoch = None if memory.epoch is None else judged
+    rebound = {name: c for name, c in event.candidates.items() if c != turn.candidates.get(name)}
+    if rebound or any(finding.preview.way for finding in event.findings.values()):
+        turn.candidates |= rebound
+        turn.bind()
     before = turn.run.blocked, dict(turn.asks), turn.run.stage
     turn.block(problem)
     if not problem:
@@ -70,7 +76,7 @@ def surveyed(turn: Turn, event: Surveyed, took: float) -> None:
             turn.move_run(Move.PLAN, evidence=certificate.dump() if certificate else None)
             steps.store_ahead(turn)
         asking.reconsider(turn, event.evidence)
-    if before[:2] != (turn.run.blocked, turn.asks) and before[2] is turn.run.stage:
+    if (rebound or before[:2] != (turn.run.blocked, turn.asks)) and before[2] is turn.run.stage:
         issue_certificate(turn, problem)
 
 

@@ -9,7 +9,8 @@ from intentctl.api.plan import CertificateStatus
 from intentctl.api.status import Problem, Reason
 from intentctl.compiler.actions import Preview
 from intentctl.compiler.graph import DECIDED, Task
-from intentctl.engine import gate, steps
+from intentctl.compiler.offers import Offer
+from intentctl.engine import calls, gate, steps
 from intentctl.engine.messages import (
     Check,
     Checked,
@@ -32,6 +33,7 @@ LONGEST_BACKOFF = 15.0
 _BLOCKING = {Reason.PERMISSION_DENIED, Reason.OWNED_ELSEWHERE, Reason.NOT_FOUND}
 _BLOCKING |= {Reason.NON_GOAL_VIOLATED, Reason.CONSTRAINT_VIOLATED, Reason.INVALID_POLICY}
 _BLOCKING |= {Reason.EFFECT_DENIED, Reason.RISK_EXCEEDED, Reason.INVARIANT_VIOLATED}
+_BLOCKING |= {Reason.NO_CAPABILITY, Reason.BUDGET_EXCEEDED}
 
 _ANSWER_IS_PROOF = (outcomes.APPLIED, outcomes.PATCHED, outcomes.COMPUTED, RESTORED, DECIDED)
 
@@ -54,6 +56,8 @@ def schedule(turn: Turn, *, may_start: bool) -> None:
         if len(memory.jobs) >= MAX_IN_FLIGHT:
             return
         progress, finding = turn.tasks.get(name), memory.findings.get(name)
+        if turn.calls and _follow_call(turn, name, finding):
+            continue
         if progress and progress.status is Status.VERIFYING and name in memory.recheck:
             stopped = turn.run.paused or turn.run.blocked
             if turn.due(min(memory.recheck[name], inf if stopped else _deadline(turn, task))):
@@ -64,6 +68,11 @@ def schedule(turn: Turn, *, may_start: bool) -> None:
             or not turn.ready(task)
             or task.unanswered
             or (not progress and working and working.priority > task.priority)
+            or (
+                finding
+                and finding.offer
+                and not calls.has_room(turn, finding.offer, preparing=True)
+            )
         ):
             continue
         elif progress and progress.status is Status.AWAITING:
@@ -76,6 +85,15 @@ def schedule(turn: Turn, *, may_start: bool) -> None:
         elif not progress or turn.due(progress.retry_at):
             _begin(turn, task, finding)
         working = working or (task if name in memory.jobs else None)
+
+
+def _follow_call(turn: Turn, name: str, finding: Finding | None) -> bool:
+    """True if the task's call has still to end, or has just given the task its outputs."""
+    outputs = calls.result(turn, name, finding)
+    if finding and outputs is not None and turn.progress(name).status is Status.RUNNING:
+        _verify(turn, turn.task(name), replace(finding.preview, values=outputs))
+        return True
+    return name in turn.calls and turn.calls[name].holds_up
 
 
 def _stands(turn: Turn, finding: Finding) -> bool:
@@ -107,6 +125,9 @@ def prepared(turn: Turn, event: Prepared, *, may_start: bool) -> None:
         _setback(turn, task, finding)
         return
     earlier, turn.memory.findings[task.id] = turn.memory.findings.get(task.id), finding
+    if finding.candidates and finding.candidates != turn.candidates.get(task.id):
+        turn.candidates[task.id] = finding.candidates
+        turn.bind()
     if not may_start or finding.epoch != turn.facts.epoch:
         if turn.progress(task.id).status is Status.AWAITING and _ids(earlier) != _ids(finding):
             turn.memory.epoch = None  # its ask is void, and only a survey puts a new one
@@ -135,6 +156,9 @@ def _launch(turn: Turn, task: Task, finding: Finding, *, confirm: bool = False) 
     task = task.way(preview.way)
     if carry_over(turn, task, preview.inputs):
         return
+    outputs = calls.result(turn, task.id, finding)
+    if finding.offer and outputs is None and not _affords(turn, task, finding, finding.offer):
+        return
     if task.outcome == DECIDED:
         preview = replace(preview, values=gate.choice(turn, finding))
     valid_until = gate.consume(turn, task.id, finding)
@@ -145,12 +169,25 @@ def _launch(turn: Turn, task: Task, finding: Finding, *, confirm: bool = False) 
         since = progress.since or turn.now
         turn.move(task.id, Move.START, evidence=chosen, since=since, ran=True, way=preview.way)
     steps.engage(turn, task, preview)
-    if writes := tuple(action for action in preview.actions if action.verb != "get"):
+    if outputs is not None:
+        _verify(turn, task, replace(preview, values=outputs))
+    elif finding.offer:
+        calls.launch(turn, task, finding, valid_until)
+    elif writes := tuple(action for action in preview.actions if action.verb != "get"):
         steps.claim(turn, task, writes, finding)
         limits = turn.memory.barrier, finding.epoch, valid_until
         turn.issue(task.id, Dispatch(task.id, writes, *limits, confirm))
     else:
         _verify(turn, task, preview)
+
+
+def _affords(turn: Turn, task: Task, finding: Finding, offer: Offer) -> bool:
+    """Tasks are judged side by side, so slots and the budget are counted again at the claim."""
+    if task.id not in turn.calls and turn.run.spent + offer.spec.cost > finding.budget:
+        turn.memory.epoch = None  # a survey finds a cheaper one, or says that there is none
+        turn.memory.findings[task.id] = replace(finding, outdated=True)
+        return False
+    return calls.has_room(turn, offer)
 
 
 def performed(turn: Turn, event: Performed) -> None:
@@ -193,7 +230,9 @@ def _verify(turn: Turn, task: Task, preview: Preview) -> None:
     if gone and task.outcome in (outcomes.APPLIED, outcomes.PATCHED):
         message = f"goal {task.id}: {gone[0]} was deleted after this run had written it"
         _break(turn, task, Problem(Reason.VERIFICATION_FAILED, message))
-    elif task.outcome in _ANSWER_IS_PROOF and not (task.success or task.wait):
+    elif (task.outcome in _ANSWER_IS_PROOF or outcomes.is_call(task.outcome)) and not (
+        task.success or task.wait
+    ):
         _finish(turn, task, preview, preview.outputs(preview.seen))
     elif turn.run.stage is Stage.RUNNING:
         turn.memory.recheck[task.id] = inf
@@ -223,6 +262,8 @@ def checked(turn: Turn, event: Checked, took: float) -> None:
 
 def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
     checks = [check.source for check in task.success] + (["ready"] if task.wait else [])
+    if call := turn.calls.pop(task.id, None):
+        checks += call.offer.spec.verify
     turn.move(task.id, Move.FINISH, evidence={"verified": checks} if checks else None)
     if task.outcome == RESTORED:
         steps.reverted(turn, task.id.removeprefix(UNDO_PREFIX), preview.remains)
@@ -257,6 +298,8 @@ def _after(task: Task) -> str:
 
 
 def _break(turn: Turn, task: Task, problem: Problem) -> None:
+    if task.id in turn.calls and not turn.calls[task.id].doubtful:
+        del turn.calls[task.id]
     turn.move(task.id, Move.BREAK, problem.message)
     turn.fail(problem)
 

@@ -31,6 +31,7 @@ class Status(StrEnum):
     DONE = "Done"
     SKIPPED = "Skipped"
     BROKEN = "Broken"
+    DEAD = "DeadLettered"
     CANCELLED = "Cancelled"
     UNDONE = "Undone"
 
@@ -52,6 +53,7 @@ class Move(StrEnum):
     CARRY = "TaskCarriedOver"
     SKIP = "TaskSkipped"
     BREAK = "TaskFailed"
+    GIVE_UP = "TaskDeadLettered"
     CANCEL = "TaskCancelled"
     REVERT = "TaskUndone"
 
@@ -78,9 +80,19 @@ TRANSITIONS: dict[Move, tuple[frozenset[Stage] | frozenset[Status], Stage | Stat
     Move.CARRY: (OPEN, Status.DONE),
     Move.SKIP: (OPEN, Status.SKIPPED),
     Move.BREAK: (OPEN, Status.BROKEN),
+    Move.GIVE_UP: (OPEN, Status.DEAD),
     Move.CANCEL: (OPEN - {Status.PENDING}, Status.CANCELLED),
     Move.REVERT: (
-        frozenset({Status.PENDING, Status.DONE, Status.SKIPPED, Status.BROKEN, Status.CANCELLED}),
+        frozenset(
+            {
+                Status.PENDING,
+                Status.DONE,
+                Status.SKIPPED,
+                Status.BROKEN,
+                Status.DEAD,
+                Status.CANCELLED,
+            }
+        ),
         Status.UNDONE,
     ),
 }

@@ -7,6 +7,7 @@ from typing import Any
 from intentctl.api.base import Json
 from intentctl.api.status import Problem
 from intentctl.compiler.actions import Target
+from intentctl.compiler.certificate import bindings
 from intentctl.compiler.graph import Graph, Task
 from intentctl.engine.messages import Command, Facts, Finding
 from intentctl.engine.state import NOT_STARTED, Progress, Run, State
@@ -44,6 +45,8 @@ class Memory:
     changed: frozenset[str] = frozenset()
     recheck: dict[str, float] = field(default_factory=dict)
     """When each waiting task should look at its objects again."""
+    polls: dict[str, float] = field(default_factory=dict)
+    """When each open call is next looked up."""
     kept: frozenset[Target] | None = None
     drifted: dict[str, list[str]] = field(default_factory=dict)
     editors: tuple[str, ...] = ()
@@ -80,13 +83,15 @@ class Turn:
         self.maybe_run, self.plan = state.run, state.plan
         self.tasks, self.asks, self.steps = dict(state.tasks), dict(state.asks), dict(state.steps)
         self.results, self.applied = dict(state.results), dict(state.applied)
-        self.owed = dict(state.owed)
+        self.owed, self.calls, self.made = dict(state.owed), dict(state.calls), dict(state.made)
+        self.candidates = dict(state.candidates)
         self.memory = replace(
             memory,
             open=dict(memory.open),
             findings=dict(memory.findings),
             jobs=dict(memory.jobs),
             recheck=dict(memory.recheck),
+            polls=dict(memory.polls),
             wake_at=inf,
         )
         self.commands: list[Command] = []
@@ -102,7 +107,7 @@ class Turn:
     @property
     def state(self) -> State:
         parts = self.tasks, self.asks, self.steps, self.results, self.applied, self.owed
-        return State(self.maybe_run, self.plan, *parts)
+        return State(self.maybe_run, self.plan, *parts, self.calls, self.made, self.candidates)
 
     @property
     def work(self) -> Graph:
@@ -181,6 +186,10 @@ class Turn:
             self.note(*(("Blocked", problem.message) if problem else ("Unblocked", "")))
             self.update_run(blocked=problem)
             self.restart_clocks()
+
+    def bind(self) -> None:
+        previews = {name: finding.preview for name, finding in self.memory.findings.items()}
+        self.plan = replace(self.plan, bindings=tuple(bindings(self.work, previews)))
 
     def restart_clocks(self) -> None:
         """Time spent paused or blocked is time spent waiting for people."""

@@ -8,6 +8,8 @@ from intentctl.api.answers import Prompt
 from intentctl.api.base import Json, seconds
 from intentctl.api.graph import TaskGraphSpec
 from intentctl.api.intent import Subject
+from intentctl.api.outcomes import is_call
+from intentctl.api.rules import Budget, Preferences
 from intentctl.api.status import Problem, ProblemError, Reason
 from intentctl.compiler import people
 from intentctl.compiler.compile import compile_graph, parse_spec
@@ -35,6 +37,10 @@ class Contract:
     assumptions: tuple[str, ...] = ()
     questions: tuple[Prompt, ...] = ()
     supersedes: str = ""
+    preferences: Preferences | None = None
+    budget: Budget | None = None
+    calls: bool = False
+    """Whether any of its tasks is bound to a capability."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +83,9 @@ def compile_contract(name: str, namespace: str, stored: Any) -> Contract:
         subjects=tuple(spec.affected_subjects),
         assumptions=people.assumptions(spec),
         questions=people.prompts(spec),
+        preferences=spec.preferences,
+        budget=spec.budget,
+        calls=any(is_call(way.outcome) for t in graph.tasks.values() for way in (t, *t.others)),
         supersedes=spec.supersedes or "",
     )
 

@@ -13,8 +13,7 @@ from intentctl.engine.state import Applied, Cause, Result, Run, State
 from intentctl.engine.wish import Contract
 
 SWEEP = "(dropped)"
-PRUNED = "objects.pruned"
-RESTORED = "objects.restored"
+PRUNED, RESTORED = outcomes.PRUNED, outcomes.RESTORED
 UNDO_PREFIX = "undo/"
 AMEND_PREFIX = "amend/"
 

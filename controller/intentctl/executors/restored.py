@@ -9,6 +9,7 @@ from intentctl.compiler import fields, manifests, ownership
 from intentctl.compiler.actions import Action, Preview, Target, Undo
 from intentctl.compiler.ownership import Shape
 from intentctl.engine.work import UNDO_PREFIX
+from intentctl.executors.connectors.registry import shaped
 from intentctl.executors.contents import foreign_content, is_container
 from intentctl.executors.deleted import removal
 from intentctl.executors.protocol import Case, Executor
@@ -21,6 +22,9 @@ _PAUSES_FOR_FINALIZERS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 class Restored(Executor):
     async def examine(self, case: Case) -> Preview:
         step = case.state.steps[case.task.id.removeprefix(UNDO_PREFIX)]
+        if (first := step.happened[0]).verb == "call":
+            action = first.compensation(step.task, case.state.progress(case.task.id).resent)
+            return Preview((shaped(action, case.namespace),), values={})
         written = case.state.progress(case.task.id).written
         # Of several tries at one object, the latest is the one that can have happened.
         records = {undo.target.key: undo for undo in step.happened if undo.reversible}

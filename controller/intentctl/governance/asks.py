@@ -16,6 +16,8 @@ from intentctl.governance.rules import Decision
 
 _UNDONE = {
     "get": "",
+    "call": "its compensation is called",
+    "run": "its compensation is run",
     "create": "it is deleted",
     "update": "these fields are put back",
     "delete": "it is created again, with a new uid",
@@ -43,6 +45,8 @@ class Shown:
             for change in self.changes[:3]
             if change.path
         ]
+        if self.verb == "call":
+            listed = [brief(change.after) for change in self.changes]
         more = [f"and {len(self.changes) - 3} more fields"] if len(self.changes) > 3 else []
         detail = f": {', '.join(listed + more)}" if listed else ""
         return f"{self.title}{detail}"[:400] + ("" if self.reversible else " (cannot be undone)")
@@ -79,12 +83,18 @@ def ask_digest(
 
 def show(task: str, action: Action, *, undone: bool) -> Shown:
     old, new = action.old or {}, action.request if action.new is None else action.new
-    before, after = (manifests.content(state) if state else None for state in (old, new))
-    changes = [] if action.verb == "get" else fields.changes(before, after, Shape.of(old, new))
+    changes = []
+    if action.verb != "get" and not action.offer:
+        before, after = (manifests.content(state) if state else None for state in (old, new))
+        changes = fields.changes(before, after, Shape.of(old, new))
+    if action.offer:
+        changes = [Change("", None, action.new)] if action.new else []
     if action.method == "decide":
         changes = fields.changes(action.present, action.request.get("decision"))
     if not action.reversible:
         undo = "it cannot be undone"
+    elif action.offer and action.offer.pure:
+        undo = ""
     else:
         undo = _UNDONE[action.verb] if undone or action.verb == "get" else "it is left as it is"
     return Shown(

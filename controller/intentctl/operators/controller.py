@@ -16,6 +16,7 @@ from intentctl.engine.wish import annotation
 from intentctl.operators.order import Order, version
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.hub import Hub
+from intentctl.runtime.outputs import Depot
 from intentctl.runtime.runner import Runner, essence
 from intentctl.runtime.store import retire
 
@@ -49,8 +50,8 @@ def _finished(intent: Json) -> bool:
 
 
 class Controller:
-    def __init__(self, connection: Connection, namespace: str) -> None:
-        self.hub = Hub(connection, namespace, self._wake)
+    def __init__(self, connection: Connection, namespace: str, depot: Depot) -> None:
+        self.hub = Hub(connection, namespace, self._wake, depot)
         self._slots: dict[Key, _Slot] = {}
         self._order = Order()
         self._planned: set[Key] = set()
@@ -96,6 +97,7 @@ class Controller:
                 slot.runner.stop()
         if tasks := [slot.task for slot in self._slots.values() if slot.task]:
             await asyncio.wait(tasks, timeout=_LAST_WRITES)
+        await self.hub.caller.close()
 
     def _wake(self, key: Key | None) -> None:
         for slot in self._slots.values() if key is None else filter(None, [self._slots.get(key)]):

@@ -89,6 +89,7 @@ def registry(controller: Controller) -> kopf.OperatorRegistry:
     watch(*ours, "intents", tell=intent)
     watch(*ours, "approvals", tell=approval)
     watch(*ours, "intentpolicies", tell=lambda *_: started(hub.policies.read()))
+    watch(*ours, "capabilities", tell=lambda *_: started(hub.policies.catalogue.read()))
     watch("", "v1", "namespaces", tell=namespace)
     for guard in GUARD_KINDS:
         watch(_ADMISSION, "v1", guard, tell=lambda *_: hub.admission.suspect())

@@ -15,6 +15,7 @@ from intentctl.cluster.connection import ApiError, connect
 from intentctl.operators import handlers
 from intentctl.operators.controller import Controller
 from intentctl.runtime.keyring import UnusableKeyError
+from intentctl.runtime.outputs import Depot
 
 
 def _log_as_json() -> None:
@@ -49,9 +50,9 @@ async def _start(controller: Controller) -> None:
         await asyncio.sleep(2)
 
 
-async def _serve(kubeconfig: str | None, context: str | None, namespace: str) -> None:
+async def _serve(kubeconfig: str | None, context: str | None, namespace: str, depot: Depot) -> None:
     async with connect(kubeconfig, context) as connection:
-        controller = Controller(connection, namespace)
+        controller = Controller(connection, namespace, depot)
         await _start(controller)
         stop, ready = asyncio.Event(), asyncio.Event()
         operator = kopf.operator(
@@ -84,7 +85,9 @@ async def _serve(kubeconfig: str | None, context: str | None, namespace: str) ->
             task.result()
 
 
-def run(kubeconfig: str | None, context: str | None, namespace: str) -> None:
+def run(
+    kubeconfig: str | None, context: str | None, namespace: str, object_store: str | None
+) -> None:
     _log_as_json()
     gc.set_threshold(50_000, 20, 100)  # runs make many small objects and almost no cycles
-    uvloop.run(_serve(kubeconfig, context, namespace))
+    uvloop.run(_serve(kubeconfig, context, namespace, Depot(object_store)))

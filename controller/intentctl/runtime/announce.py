@@ -17,6 +17,8 @@ _EVENTS: dict[str, tuple[str, str, str]] = {
     "Rejected": (_WARNING, "Rejected", "{actor} rejected decision {cause}"),
     "DecisionTimedOut": (_WARNING, "DecisionTimedOut", "nobody decided {cause} in time"),
     "Superseded": (_NORMAL, "Superseded", "Intent {cause} takes over"),
+    "Escalated": (_WARNING, "Escalated", "{cause}; the next capability is tried"),
+    "OutcomeUnknown": (_WARNING, "OutcomeUnknown", "a person must settle a call: {cause}"),
     "Blocked": (_WARNING, "Blocked", "{cause}"),
     "Paused": (_NORMAL, "Paused", "no new step starts"),
     "Resumed": (_NORMAL, "Resumed", "steps start again"),

@@ -67,7 +67,10 @@ async def check(
     world: World, sandbox: Sandbox, state: State, task: Task, preview: Preview, *, reread: bool
 ) -> Checked:
     try:
-        objects, waiting = await EXECUTORS[task.outcome].observe(world, preview, reread=reread)
+        executor = EXECUTORS.get(task.outcome)  # a call has none, and no objects to read back
+        objects, waiting = (
+            await executor.observe(world, preview, reread=reread) if executor else ({}, None)
+        )
         if waiting:
             return Checked(task.id, waiting=waiting)
         outputs = preview.outputs(objects)

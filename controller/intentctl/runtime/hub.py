@@ -13,10 +13,13 @@ from intentctl.cluster.discovery import Discovery
 from intentctl.cluster.sharing import Shared, Turns
 from intentctl.runtime.admission import Admission
 from intentctl.runtime.ballots import Ballots, Key
+from intentctl.runtime.calling import Caller
 from intentctl.runtime.keyring import Keyring
+from intentctl.runtime.outputs import Depot
 from intentctl.runtime.policies import Policies
 from intentctl.runtime.rivals import Successors
 from intentctl.runtime.sandbox import Workers
+from intentctl.runtime.slots import Slots
 from intentctl.runtime.watches import Watches
 
 _REQUESTS = 32
@@ -31,7 +34,11 @@ _NO_DEFAULT = Problem(
 
 class Hub:
     def __init__(
-        self, connection: Connection, namespace: str, wake: Callable[[Key | None], None]
+        self,
+        connection: Connection,
+        namespace: str,
+        wake: Callable[[Key | None], None],
+        depot: Depot,
     ) -> None:
         """`wake` is called with the Intent whose facts have changed, or None for all."""
         self.connection = connection
@@ -42,6 +49,7 @@ class Hub:
         self.ballots = Ballots(connection, self.policies, wake)
         self.successors = Successors(wake)
         self.keyring = Keyring(connection, namespace)
+        self.caller, self.slots = Caller(connection, namespace, depot), Slots(wake)
         self.watches = Watches(connection)
         self.workers = Workers()
         self.account: Shared[Key, Json | None] = Shared(self._read_account)

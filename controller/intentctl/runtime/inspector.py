@@ -8,7 +8,7 @@ from intentctl.api.base import Json
 from intentctl.api.status import Overlap, ProblemError, Reason
 from intentctl.cluster.connection import ApiError
 from intentctl.compiler import cel
-from intentctl.compiler.actions import Need, Preview
+from intentctl.compiler.actions import Preview
 from intentctl.compiler.certificate import needs
 from intentctl.compiler.graph import DECIDED, Inputs, Task, resolve_inputs
 from intentctl.compiler.success import applies
@@ -21,7 +21,7 @@ from intentctl.executors.refusals import problem
 from intentctl.executors.registry import EXECUTORS
 from intentctl.executors.world import MovedError
 from intentctl.governance.judge import namespace_of
-from intentctl.runtime.judging import Judging
+from intentctl.runtime.binding import Binding
 from intentctl.runtime.rights import MissingRightsError
 from intentctl.runtime.rivals import disputes
 
@@ -29,7 +29,7 @@ _TRIES_AT_A_BUSY_OBJECT = 20
 
 
 @dataclass(slots=True)
-class Inspector(Judging):
+class Inspector(Binding):
     """Serves one survey or one preparation, on one snapshot of the state."""
 
     overlaps: dict[str, list[Overlap]] = field(default_factory=dict)
@@ -125,6 +125,8 @@ class Inspector(Judging):
         known = {action.id: action for action in earlier.preview.actions} if earlier else {}
         namespace = self.wish.namespace
         case = Case(self.world, self.work, self.state, task, namespace, inputs, ready, known)
+        if outcomes.is_call(task.outcome):
+            return await self._bind(case)
         if earlier and not earlier.outdated and earlier.preview.conditional and ready:
             preview = earlier.preview  # a write will fail if this is no longer true
             for action in preview.actions:
@@ -141,7 +143,7 @@ class Inspector(Judging):
         return await self._judge_all(case, preview, await disputes(case, preview, self.overlaps))
 
     async def _inputs(self, task: Task, ready: bool) -> Inputs | None:
-        if task.outcome not in outcomes.INPUTS:
+        if task.outcome in outcomes.INTERNAL:
             return None
         results, repair = self.state.results, self.run.cause is Cause.DRIFTED
         if not (task.inputs or ready or repair) and any(map(self._unfinished, task.reads)):
@@ -167,7 +169,3 @@ class Inspector(Judging):
                 await self._require(case.task, needs(guess, undone=self.run.undoes(case.task)))
             raise
         return replace(preview, inputs=case.inputs.hash if case.inputs else "")
-
-    async def _require(self, task: Task, needed: list[Need]) -> None:
-        if missing := await self.rights.missing(needed):
-            raise MissingRightsError(self.wish.contract.account, {task.id: missing})

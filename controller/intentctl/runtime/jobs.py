@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 
 import structlog
 
@@ -14,11 +15,13 @@ from intentctl.cluster.sharing import Shared, together
 from intentctl.compiler.actions import Need
 from intentctl.compiler.ownership import manager_name
 from intentctl.engine import messages as m
+from intentctl.engine.state import Call
 from intentctl.engine.turn import Machine
 from intentctl.engine.wish import Wish
 from intentctl.engine.work import kept
 from intentctl.executors.refusals import problem
 from intentctl.executors.world import World
+from intentctl.governance import repeats
 from intentctl.governance.judge import namespace_of
 from intentctl.runtime import effects
 from intentctl.runtime.ballots import Key
@@ -40,9 +43,11 @@ class Jobs:
         reread_intent: Callable[[], Awaitable[None]],
         durable: Callable[[int], Awaitable[None]],
         halted: Callable[[], bool],
+        tell: Callable[[m.Event], None],
     ) -> None:
         self._hub, self._key, self._namespace = hub, key, key[0]
-        self._durable, self._halted = durable, halted
+        self._durable, self._halted, self._tell = durable, halted, tell
+        self._recorded: frozenset[str] | None = None
         self._reread_intent: Shared[None, None] = Shared(lambda _: reread_intent())
         self._connection = hub.foreground(self._namespace)
         self.sandbox = Sandbox(hub.workers, self._namespace)
@@ -106,6 +111,10 @@ class Jobs:
                 return await effects.revert(self._world(account), state, job.step)
             case m.Audit():
                 return await self._audit(job, wish, machine)
+            case m.Invoke():
+                return m.Answered(
+                    job.task, job.mode, await self._invoke(job, state.calls[job.task])
+                )
 
     def _world(self, account: str) -> World:
         connection = self._connection.acting_as(names.account_user(self._namespace, account))
@@ -125,7 +134,13 @@ class Jobs:
         facts = self._hub.policies, self._rights, self.sandbox, current
         world.standing = standings(self._hub.connection, self._key, wish.contract.supersedes)
         return Surveyor(
-            wish, machine.memory.work, machine.state, world, *facts, overlaps=self.overlaps
+            wish,
+            machine.memory.work,
+            machine.state,
+            world,
+            *facts,
+            overlaps=self.overlaps,
+            recorded=partial(self._recorded_calls, wish.uid),
         )
 
     def _read_namespace(self, name: str, *, again: bool = False) -> asyncio.Task[None]:
@@ -149,6 +164,8 @@ class Jobs:
             self._read_namespace(self._namespace),
             *more,
         ]
+        if wish.contract.calls:
+            reads.append(self._hub.policies.catalogue.read())
         if intent or self._read_at > self.intent_seen_at + FRESH_FOR:
             reads.append(self._reread_intent(None))
 
@@ -169,6 +186,32 @@ class Jobs:
             message = f"service account {account} does not exist; create it with: {fix}"
             raise ProblemError(Reason.PERMISSION_DENIED, message)
 
+    def _allowed(self, job: m.Dispatch | m.Invoke) -> bool:
+        current = self._hub.policies.epoch == job.epoch and time.time() < job.valid_until
+        return current and not self._halted()
+
+    async def _invoke(self, job: m.Invoke, call: Call) -> m.Answer:
+        await self._durable(job.barrier)
+        if job.epoch is not None and not self._allowed(job):
+            return m.Answer(m.Reply.UNSENT)
+
+        def progress(note: str) -> None:
+            self._tell(m.Progressed(job.task, note))
+
+        world = self._world(call.account)
+        return await self._hub.caller.answer(job, call, self._key, world, self.sandbox, progress)
+
+    async def _recorded_calls(self, uid: str) -> frozenset[str]:
+        """Those of earlier Intents of this name, whose histories were sealed before it began."""
+        if self._recorded is None:
+            named = f"{names.INTENT_LABEL}={self._key[1]},{names.HOLDS_LABEL}=ledger"
+            selector = f"{named},{names.UID_LABEL}!={uid}"
+            path = names.path("records", self._namespace)
+            found = await self._connection.items(path, labelSelector=selector)
+            lines = (line for record in found for line in record["spec"]["entries"].split("\n"))
+            self._recorded = repeats.recorded(lines)
+        return self._recorded
+
     async def _dispatch(self, job: m.Dispatch, wish: Wish, machine: Machine) -> m.Performed:
         assert machine.memory.work
         if job.confirm:
@@ -184,14 +227,11 @@ class Jobs:
         await self._durable(job.barrier)
         policies, account = self._hub.policies, wish.contract.account
 
-        def allowed() -> bool:
-            return (
-                policies.epoch == job.epoch and time.time() < job.valid_until and not self._halted()
-            )
-
         way = machine.state.progress(job.task).way or 0
         world, task = self._world(account), machine.memory.work.tasks[job.task].way(way)
-        performed, forbidden = await effects.perform(world, task, job.actions, allowed)
+        performed, forbidden = await effects.perform(
+            world, task, job.actions, partial(self._allowed, job)
+        )
         try:
             for undo in performed.done:
                 if undo.target.kind == "Namespace":  # its labels decide which policies apply
@@ -239,3 +279,6 @@ def _failed(job: m.Job, found: Problem) -> m.Event:
             return m.Reverted(job.step, problem=found)
         case m.Audit():
             return m.Audited(problem=found)
+        case m.Invoke():
+            passing = found.reason is Reason.UNAVAILABLE
+            return m.Answered(job.task, job.mode, m.Answer(m.Reply.UNKNOWN, found.message, passing))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from intentctl.api.status import ProblemError, Reason
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
-from intentctl.compiler.actions import Action, Preview
+from intentctl.compiler.actions import Action, Need, Preview
 from intentctl.compiler.graph import Graph, Task
 from intentctl.engine.messages import Finding
 from intentctl.engine.state import Run, State
@@ -20,7 +20,7 @@ from intentctl.executors.world import World
 from intentctl.governance.judge import Court, Verdict, judge, namespace_of
 from intentctl.governance.rules import Reservation, Rules
 from intentctl.runtime.policies import Policies
-from intentctl.runtime.rights import Rights
+from intentctl.runtime.rights import MissingRightsError, Rights
 from intentctl.runtime.sandbox import Sandbox
 
 
@@ -48,6 +48,10 @@ class Judging:
     @property
     def rules(self) -> tuple[Rules, ...]:
         return self.wish.contract.rules, *self.policies.rules.values()
+
+    async def _require(self, task: Task, needed: list[Need]) -> None:
+        if missing := await self.rights.missing(needed):
+            raise MissingRightsError(self.wish.contract.account, {task.id: missing})
 
     def _court(self, task: Task, preview: Preview, disputes: list[Reservation]) -> Court:
         wish, rules = self.wish, self.rules

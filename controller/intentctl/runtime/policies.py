@@ -9,6 +9,7 @@ from intentctl.cluster.connection import METADATA, Connection
 from intentctl.cluster.sharing import Shared
 from intentctl.governance.rules import Rules, policy_rules
 from intentctl.governance.signed import Roster
+from intentctl.runtime.catalogue import Catalogue
 
 
 class Policies:
@@ -22,6 +23,7 @@ class Policies:
         self.labels: dict[str, Json] = {}
         """Of the namespaces that have been asked about and exist."""
         self.epoch = 0
+        self.catalogue = Catalogue(connection, self._advance)
 
     async def read(self) -> None:
         await self._list(None)

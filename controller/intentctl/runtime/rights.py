@@ -26,6 +26,7 @@ class MissingRightsError(ProblemError):
         for right in permissions([need for needs in missing.values() for need in needs]):
             place = f"a Role in {right.namespace}" if right.namespace else "a ClusterRole"
             rule = {"apiGroups": [right.api_group], "resources": [right.resource]}
+            rule |= {"resourceNames": right.names} if right.names else {}
             rules.setdefault(place, []).append(orjson.dumps(rule | {"verbs": right.verbs}).decode())
         advice = "; ".join(f"to {place}, {' '.join(listed)}" for place, listed in rules.items())
         super().__init__(

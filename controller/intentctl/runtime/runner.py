@@ -48,7 +48,7 @@ class Runner:
         self.owner = Owner(meta["namespace"], meta["name"], meta["uid"])
         self._key = self.owner.namespace, self.owner.name
         self._store = Store(hub.foreground(self.owner.namespace), self.owner, hub.keyring)
-        self._jobs = Jobs(hub, self._key, self._reread, self._durable, self._halted)
+        self._jobs = Jobs(hub, self._key, self._reread, self._durable, self._halted, self._tell)
         self._intent, self._pending = intent, True
         self._compiled = intent
         """The version of the Intent that the wish was made from."""
@@ -100,6 +100,7 @@ class Runner:
         except* _Finished:
             pass
         finally:
+            self._hub.slots.hold(self._key, [])
             self._hub.watches.follow(self._object_changed, "", frozenset())
 
     async def _load(self, plan: Json | None) -> list[Entry]:
@@ -185,6 +186,9 @@ class Runner:
             successor=hub.successors.of(self._key),
             overlaps=tuple(chain.from_iterable(self._jobs.overlaps.values())),
             congested=self._store.ledger.congested,
+            calls_elsewhere=hub.slots.elsewhere(self._key)
+            if self._wish and self._wish.contract.calls
+            else {},
             stopping=self.stopped,
         )
 
@@ -200,6 +204,8 @@ class Runner:
             events.append(Changed(frozenset(self._changed)))
             self._changed.clear()
         self._machine, commands = engine.advance(wish, self._machine, events, facts)
+        calls = self._machine.state.calls.values()
+        self._hub.slots.hold(self._key, [call.offer.name for call in calls if call.takes_a_slot])
         anchored = run and run.revision
         for command in commands:
             if isinstance(command, Entry):
@@ -222,7 +228,9 @@ class Runner:
         return replace(started, evidence=started.evidence | evidence)
 
     async def _carry_out(self, job: Job, wish: Wish, machine: Machine) -> None:
-        event = await self._jobs.run(job, wish, machine)
+        self._tell(await self._jobs.run(job, wish, machine))
+
+    def _tell(self, event: Event) -> None:
         self._events.append(event)
         self.wake()
 

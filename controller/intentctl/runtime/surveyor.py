@@ -54,7 +54,9 @@ class Surveyor(Inspector):
             self._require_reachable(evidence, ordered)
         except ProblemError as error:
             worst = worst or error
-        return Surveyed(ordered, worst.problem if worst else None, evidence, frozenset(guarded))
+        return Surveyed(
+            ordered, worst.problem if worst else None, evidence, frozenset(guarded), self.candidates
+        )
 
     async def require_invariants(self, guarded: set[Target]) -> None:
         """Adds the objects that it reads to `guarded`. A repair or an undo is not held up by

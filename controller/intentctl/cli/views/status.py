@@ -14,6 +14,7 @@ _FOLDED_ROWS = 10
 # The most telling first: a folded tree keeps these.
 _LOOKS: dict[str, tuple[str, str, str]] = {
     Status.BROKEN: ("✗", "failed", "red"),
+    Status.DEAD: ("✗", "dead-lettered", "red"),
     Status.AWAITING: ("?", "awaiting approval", "yellow"),
     Status.RETRYING: ("↻", "trying again", "yellow"),
     Status.VERIFYING: ("…", "verifying", "cyan"),
@@ -85,6 +86,7 @@ def _answer(screen: Screen, standing: Standing) -> None:
         f"; run: intentctl approve {it}",
         f"; run: intentctl answer {it}",
         f"; run: intentctl retry {it}",
+        f"; run: intentctl resolve {it}",
         f"; edit the Intent, or run: intentctl retry {it}",
     ):
         message = message.removesuffix(advice)
@@ -101,6 +103,9 @@ def _answer(screen: Screen, standing: Standing) -> None:
         case Phase.PAUSED:
             message, advice = "someone to resume it", "when it may go on, run"
             command = f"intentctl resume {it}"
+        case Phase.BLOCKED if standing.reason == Reason.OUTCOME_UNKNOWN:
+            label, advice = f"Blocked ({standing.reason})", "find out whether it happened, and run"
+            command = f"intentctl resolve {it} --happened  # or --did-not-happen"
         case Phase.BLOCKED:
             label, advice = f"Blocked ({standing.reason})", "mend that; it then goes on by itself"
             if standing.message.endswith(f"intentctl retry {it}"):

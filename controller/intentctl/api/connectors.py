@@ -1,0 +1,80 @@
+"""The ways in which a Capability is reached."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from intentctl.api.answers import Prompt
+from intentctl.api.base import Duration, Model, Name, Text
+from intentctl.api.rules import Owners
+
+Url = Annotated[str, Field(pattern=r"^https?://[^\s/@?#]+(/[^\s#]*)?$", max_length=2048)]
+
+
+class Credential(Model):
+    """A value in a Secret in the controller's namespace. It is read when a call is sent."""
+
+    secret: Name
+    """The Secret, which must have the label intentctl.dev/credential=true."""
+    key: str = Field(min_length=1, max_length=253)
+    """The key in it."""
+    header: str | None = Field(default=None, pattern=r"^[-A-Za-z0-9]+$", max_length=64)
+    """The header that carries it as it is. By default it is sent as a bearer token."""
+
+
+class Endpoint(Model):
+    """An address. No Intent can change it, and no redirect is followed."""
+
+    url: Url
+    """Where requests go."""
+    credential: Credential | None = None
+    """What the controller proves itself with."""
+    timeout: Duration | None = None
+    """How long one request may take. Default 30s."""
+
+
+class Rest(Model):
+    """A plain request, for a service that does not speak the operator protocol."""
+
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+    """The HTTP method."""
+    path: str | None = Field(default=None, pattern=r"^/[^\s?#]*$", max_length=1024)
+    """Added to the URL. `{name}` or `{name.field}` stands for that input, as one path segment.
+    The other inputs are the query of a GET or DELETE, and otherwise the JSON body."""
+
+
+class Http(Endpoint):
+    """An operator that speaks the protocol, or a plain REST service."""
+
+    rest: Rest | None = None
+    """Makes it a plain request, whose outputs are `status` and `body`."""
+
+
+class Human(Model):
+    """A person does the step, and attests to it with an Approval."""
+
+    instructions: Text
+    """What to do. The inputs are shown beside it."""
+    owners: Owners
+    """Who may attest."""
+    answers: list[Prompt] | None = Field(default=None, max_length=20)
+    """What they report. These and `attestedBy` are the outputs."""
+
+
+class Executor(Model):
+    """Exactly one way of acting."""
+
+    http: Http | None = None
+    """An HTTP request."""
+    human: Human | None = None
+    """A person."""
+
+    @property
+    def kind(self) -> str:
+        return next(name for name in type(self).model_fields if getattr(self, name))
+
+    @model_validator(mode="after")
+    def _exactly_one(self) -> Self:
+        if sum(bool(getattr(self, name)) for name in type(self).model_fields) != 1:
+            raise ValueError(f"give exactly one of {', '.join(type(self).model_fields)}")
+        return self

@@ -1,0 +1,119 @@
+"""The planner: which capabilities fit a task's types, and what each would cost."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from intentctl.api.base import Json, seconds
+from intentctl.api.rules import Preferences
+from intentctl.compiler import cel, schemas
+from intentctl.compiler.actions import RISKS, Action
+from intentctl.compiler.graph import Graph, Task
+from intentctl.compiler.offers import Offer
+from intentctl.compiler.templates import Template
+
+Catalogue = Mapping[str, Sequence[Offer]]
+"""The offers for each outcome."""
+
+_WEIGHTS = {"cost": 1.0, "risk": 1.0, "latency": 0.01, "irreversibility": 2.0}
+_WEIGHTS |= {"verifiability": 0.5, "permissions": 0.1}
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One task reads a field of another's outputs; as the whole of `input`, if that is given."""
+
+    producer: str
+    field: str
+    consumer: str
+    input: str | None
+
+
+def links(graph: Graph) -> list[Link]:
+    def found(task: Task, value: Any, whole: str | None) -> Iterator[Link]:
+        if isinstance(value, Template):
+            for part in value.parts:
+                for producer, field, alone in (
+                    cel.fields_read(part) if not isinstance(part, str) else ()
+                ):
+                    direct = alone and len(value.parts) == 1
+                    yield Link(producer, field, task.id, whole if direct else None)
+        elif isinstance(value, dict | list):
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from found(task, item, None)
+
+    return [
+        link
+        for task in graph.tasks.values()
+        for name, value in task.template.items()
+        for link in found(task, value, name)
+    ]
+
+
+def misfit(
+    offer: Offer,
+    task: Task,
+    inputs: Json | None,
+    graph: Graph,
+    chain: list[Link],
+    all_of: Catalogue,
+) -> str | None:
+    """Why an offer cannot do a task, before anyone's rights are considered.
+
+    `inputs` is None while expressions in them wait for earlier tasks.
+    """
+    spec = offer.spec
+    if not spec.verify:
+        return "it has no validator"
+    if inputs is None:
+        fault = schemas.missing(spec.input_schema, task.template)
+    else:
+        fault = schemas.fault(spec.input_schema, offer.declared(inputs), "inputs")
+    if fault:
+        return fault
+
+    def others(name: str) -> Sequence[Offer]:
+        return all_of.get(graph.tasks[name].outcome, ()) if name in graph.tasks else ()
+
+    for link in chain:
+        if link.producer == task.id:
+            if not schemas.declares(spec.output_schema, link.field):
+                return f"goal {link.consumer} reads outputs.{link.field}, which it does not give"
+            pairs = [(offer, consumer) for consumer in others(link.consumer)]
+        elif link.consumer == task.id and inputs is None:
+            pairs = [(producer, offer) for producer in others(link.producer)]
+        else:
+            continue
+        if link.input and pairs and not any(_chains(link, *pair) for pair in pairs):
+            source = f"goal {link.producer}'s outputs.{link.field}"
+            return f"the type of {source} does not fit goal {link.consumer}'s inputs.{link.input}"
+    return None
+
+
+def _chains(link: Link, producer: Offer, consumer: Offer) -> bool:
+    given = schemas.types(producer.spec.output_schema, link.field)
+    taken = schemas.types(consumer.spec.input_schema, link.input or "")
+    return not (given and taken) or not given.isdisjoint(taken)
+
+
+def weights(own: Preferences | None, policies: Sequence[Preferences]) -> dict[str, float]:
+    """An Intent may raise a weight that a policy sets, but not lower it."""
+    chosen = _WEIGHTS | (own.dump() if own else {})
+    for floor in policies:
+        chosen |= {name: max(chosen[name], value) for name, value in floor.dump().items()}
+    return chosen
+
+
+def score(action: Action, weight: Mapping[str, float]) -> float:
+    """Lower is better."""
+    assert action.offer
+    spec = action.offer.spec
+    measures = {
+        "cost": spec.cost,
+        "risk": RISKS.index(action.risk),
+        "latency": seconds(spec.latency),
+        "irreversibility": not action.reversible,
+        "verifiability": -(min(len(spec.verify), 3) + bool(spec.output_schema)) / 4,
+        "permissions": len(action.effects) + len(action.rights),
+    }
+    return round(sum(weight[name] * value for name, value in measures.items()), 6)

@@ -1,0 +1,109 @@
+"""Calls on which a person has the last word. That word is an Approval, like any other."""
+
+import orjson
+
+from intentctl.api.answers import Prompt
+from intentctl.api.base import Json
+from intentctl.api.rules import Option
+from intentctl.compiler.actions import Target
+from intentctl.compiler.cel import CHOICE
+from intentctl.compiler.fields import Change
+from intentctl.compiler.hashing import digest
+from intentctl.engine.gate import approved, vote_evidence
+from intentctl.engine.messages import Answer, Reply
+from intentctl.engine.state import Call, Standing
+from intentctl.engine.turn import Turn
+from intentctl.governance.asks import Ask, Shown, ask_digest
+from intentctl.governance.rules import Decision
+
+SETTLE, ATTEST = "outcome.", "attest."
+HAPPENED, DID_NOT = "happened", "did-not-happen"
+OUTPUTS = Prompt(id="outputs", question="Its outputs, as a JSON object ({} if none are known)")
+
+_A_DAY = 86400
+
+
+def reported(text: str) -> Json | None:
+    """The outputs that a person has written, if they are a JSON object."""
+    try:
+        return outputs if isinstance(outputs := orjson.loads(text), dict) else None
+    except orjson.JSONDecodeError:
+        return None
+
+
+def _ask(turn: Turn, call: Call, decision: Decision) -> Ask:
+    title, inputs = f"call {call.offer.name} ({call.invocation})", Change("", None, call.inputs)
+    shown = Shown(
+        CHOICE + decision.id,
+        call.invocation,
+        title,
+        "call",
+        Target("", "", "", "", call.offer.name),
+        (inputs,),
+        True,
+        "",
+    )
+    hashed = ask_digest(turn.wish.uid, turn.run.id, decision, [call.invocation], ())
+    turn.note(
+        "DecisionOpened", decision.id, evidence={"digest": hashed, "question": decision.question}
+    )
+    return Ask(decision, hashed, turn.now, (shown,))
+
+
+def work_order(turn: Turn, task: str, call: Call) -> Ask:
+    human = call.offer.spec.executor.human
+    assert human
+    decision = Decision(
+        ATTEST + task,
+        f"Have you done this? {human.instructions}",
+        tuple(human.owners.users),
+        tuple(human.owners.groups),
+        quorum=1,
+        valid_for=_A_DAY,
+        allow_self_approval=False,
+        definition=call.offer.hash,
+        answers=tuple(human.answers or ()),
+    )
+    return _ask(turn, call, decision)
+
+
+def settlement(turn: Turn, task: str, call: Call) -> Ask:
+    decision = Decision(
+        SETTLE + task,
+        f"Did call {call.invocation} of {call.offer.name} happen? It is unknown because {call.why}",
+        users=(),
+        groups=("system:authenticated",),
+        quorum=1,
+        valid_for=_A_DAY,
+        allow_self_approval=True,
+        definition=digest([SETTLE, call.tries, turn.now]),  # a word on one try is none on the next
+        options=(
+            Option(id=HAPPENED, description="The run goes on with the outputs that you give"),
+            Option(id=DID_NOT, description="The call is judged again, and may be sent again"),
+        ),
+        answers=(OUTPUTS,),
+    )
+    return _ask(turn, call, decision)
+
+
+def verdict(turn: Turn, task: str, call: Call) -> Answer | None:
+    assert call.ask
+    ask, tally = call.ask, turn.tally(call.ask)
+    settling = call.standing is Standing.UNKNOWN
+    if not (
+        vote := tally.counted[0] if approved(turn, ask) else None if settling else tally.rejection
+    ):
+        return None
+    said = {"digest": ask.digest, "votes": [vote_evidence(vote)]}
+    turn.note("Approved" if vote.approves else "Rejected", ask.decision.id, task, vote.user, said)
+    if not vote.approves:
+        return Answer(
+            Reply.FAILED, f"{vote.user} declined it" + f": {vote.comment}" * bool(vote.comment)
+        )
+    choice = orjson.loads(vote.choice)
+    if not settling:
+        return Answer(Reply.DONE, outputs=choice.get("answers", {}) | {"attestedBy": vote.user})
+    if choice["option"] == DID_NOT:
+        return Answer(Reply.FAILED)
+    outputs = reported(choice["answers"]["outputs"]) or {}
+    return Answer(Reply.DONE, outputs=outputs, evidence={"settledBy": vote.user})

@@ -1,0 +1,180 @@
+"""How a call ends: done, failed, tried again, escalated, dead-lettered, or unknown."""
+
+from dataclasses import replace
+
+from intentctl.api.base import Json
+from intentctl.api.status import Problem, Reason
+from intentctl.compiler.actions import Target, Undo
+from intentctl.compiler.hashing import digest
+from intentctl.compiler.offers import Offer
+from intentctl.engine import attesting, steps
+from intentctl.engine.messages import Answer, Reply, Reverted
+from intentctl.engine.state import Call, Standing, Step, step_key
+from intentctl.engine.transitions import Move, Stage
+from intentctl.engine.turn import Turn, backoff
+from intentctl.engine.work import UNDO_PREFIX
+from intentctl.governance import ledger
+
+RELEASE = "release/"
+
+
+def repeat_key(offer: Offer, inputs: Json) -> str:
+    """The same for a call that would do the same thing again, from whatever goal or Intent."""
+    return digest([offer.spec.provides, inputs])
+
+
+def waiting(turn: Turn, name: str, note: str) -> None:
+    if name in turn.tasks and turn.tasks[name].open and turn.tasks[name].note != note[:1000]:
+        turn.update(name, note=note[:1000])
+
+
+def _working_on(turn: Turn, name: str) -> bool:
+    return turn.run.stage is Stage.RUNNING and name in turn.memory.open
+
+
+def shelve(turn: Turn, name: str, call: Call) -> None:
+    """It is not in flight. Whoever opens it again does so under the same invocation id."""
+    turn.calls[name] = replace(call, standing=Standing.IDLE, ask=None)
+    if finding := turn.memory.findings.get(name):
+        turn.memory.findings[name] = replace(finding, outdated=True)
+
+
+def _release(turn: Turn, call: Call) -> None:
+    if (
+        call.offer.spec.executor.kind == "job"
+    ):  # it has an object in the cluster, which goes once this is durable
+        turn.calls[RELEASE + call.invocation] = replace(
+            call, standing=Standing.SPENT, ask=None, polls=0
+        )
+        turn.memory.barrier += 1
+
+
+def lost(turn: Turn, name: str, call: Call, answer: Answer) -> None:
+    if call.offer.repeatable:
+        failed(turn, name, replace(call, doubtful=not call.offer.pure), answer)
+        return
+    unknown = replace(call, standing=Standing.UNKNOWN, why=answer.message)
+    turn.calls[name] = replace(unknown, ask=attesting.settlement(turn, name, unknown))
+    turn.note("OutcomeUnknown", answer.message, name, evidence={"invocation": call.invocation})
+    waiting(turn, name, f"its outcome is unknown: {answer.message}")
+
+
+def conclude(turn: Turn, name: str, call: Call, answer: Answer) -> None:
+    """It happened, whether or not the validators accept what it gave."""
+    refuted = answer.reply is Reply.REFUTED
+    evidence = {"invocation": call.invocation, "outputs": digest(answer.outputs), **answer.evidence}
+    turn.note("Refuted" if refuted else "Answered", call.offer.name, name, evidence=evidence)
+    _release(turn, call)
+    undoing = name.startswith(UNDO_PREFIX)
+    if not call.offer.pure:
+        turn.note(
+            ledger.PERFORMED, "undo" * undoing, name, evidence={"changes": [_change(call, answer)]}
+        )
+    if not (call.offer.pure or undoing):
+        _record_step(turn, name, call, answer)
+    if refuted:
+        del turn.calls[name]
+        message = f"goal {name}: {call.offer.name} claims success, but {answer.message}"
+        _give_up(
+            turn, name, call, Problem(Reason.VERIFICATION_FAILED, message), clean=call.offer.pure
+        )
+    elif undoing and turn.run.stage is Stage.UNDOING:
+        del turn.calls[name]
+        steps.undone(turn, Reverted(name.removeprefix(UNDO_PREFIX)))
+    else:
+        done = replace(call, standing=Standing.DONE, doubtful=False, ask=None)
+        turn.calls[name] = replace(done, outputs=answer.outputs)
+
+
+def _change(call: Call, answer: Answer) -> Json:
+    fields = [
+        {"path": "inputs", "after": call.inputs},
+        {"path": "outputs", "after": answer.outputs},
+    ]
+    about = {"object": call.offer.name, "apiVersion": "", "version": call.offer.spec.version}
+    return {"action": call.action, "verb": "call", "uid": call.invocation, "fields": fields} | about
+
+
+def _record_step(turn: Turn, name: str, call: Call, answer: Answer) -> None:
+    before = {"offer": call.offer.to_json(), "inputs": call.inputs, "invocation": call.invocation}
+    if not call.offer.repeatable:
+        before["once"] = once = repeat_key(call.offer, call.inputs)
+        turn.made[once] = turn.run.number
+    undo = Undo(
+        call.action,
+        "call",
+        Target("", "", "", "", call.offer.name),
+        call.reversible,
+        before=before,
+        after=answer.outputs,
+    )
+    run = turn.run
+    step = Step(run.number, name, call.account, call.keep, run.compensates, (undo,), (call.action,))
+    turn.steps[step_key(run.number, name)] = replace(
+        step, order=steps.next_order(turn), decisions=call.decisions
+    )
+
+
+def failed(turn: Turn, name: str, call: Call, answer: Answer) -> None:
+    """It did not happen, or, if it is doubtful, may have."""
+    shelve(turn, name, call)
+    said = {"invocation": call.invocation, "retryable": answer.retryable, **answer.evidence}
+    turn.note("CallFailed", answer.message, name, evidence=said)
+    again = answer.retryable and not call.cancelled_at
+    if again and call.tries < call.offer.spec.attempts and turn.now < call.deadline:
+        retry_at = min(turn.now + backoff(call.tries, longest=15), call.deadline)
+        if turn.run.stage is Stage.UNDOING:
+            turn.memory.due_at = retry_at
+        elif _working_on(turn, name):
+            turn.move(name, Move.BACK_OFF, answer.message, retry_at=retry_at, attempts=call.tries)
+        return
+    _release(turn, call)
+    late = bool(call.cancelled_at) and turn.now >= call.deadline
+    reason = (
+        Reason.DEAD_LETTERED if again else Reason.DEADLINE_EXCEEDED if late else Reason.CALL_FAILED
+    )
+    tried = f" (after {call.tries} attempts)" if again else ""
+    problem = Problem(reason, f"goal {name}: {call.offer.name}: {answer.message}{tried}")
+    if not call.doubtful:
+        del turn.calls[name]
+    _give_up(turn, name, call, problem, clean=not call.doubtful)
+
+
+def _give_up(turn: Turn, name: str, call: Call, problem: Problem, *, clean: bool) -> None:
+    """Only a call that has left no effect is escalated: another would add its own to it."""
+    if turn.run.stage is Stage.UNDOING and name.startswith(UNDO_PREFIX):
+        steps.undone(turn, Reverted(name.removeprefix(UNDO_PREFIX), problem=problem))
+    elif not _working_on(turn, name):
+        return
+    elif clean and call.spare:
+        progress = turn.progress(name)
+        evidence = {"from": call.offer.name, "to": call.spare, "spent": turn.run.spent}
+        turn.note(
+            "Escalated",
+            problem.message,
+            name,
+            evidence=evidence | {"seconds": turn.now - progress.since},
+        )
+        turn.memory.findings.pop(name, None)
+        tried = (*progress.tried, call.offer.name)
+        turn.move(
+            name, Move.BACK_OFF, problem.message, tried=tried, since=0, attempts=0, retry_at=0
+        )
+        turn.memory.epoch = None  # the next is planned and judged afresh
+    else:
+        turn.move(
+            name,
+            Move.GIVE_UP if problem.reason is Reason.DEAD_LETTERED else Move.BREAK,
+            problem.message,
+        )
+        turn.fail(problem)
+
+
+def doubts(turn: Turn) -> tuple[str, ...]:
+    """What no undo can take back, because it is not known to have happened."""
+    doubtful = ((name, call) for name, call in turn.calls.items() if call.doubtful)
+    return tuple(
+        f"call {call.offer.name} of goal {name}: it may have had an effect"
+        for name, call in doubtful
+        if call.standing is Standing.IDLE and not name.startswith(UNDO_PREFIX)
+    )

@@ -1,0 +1,1 @@
+"""One small file for each way of reaching a capability, behind `protocol.Connector`."""

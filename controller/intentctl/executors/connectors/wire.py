@@ -1,0 +1,77 @@
+"""One bounded HTTP exchange, and what each way of failing says about the call."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
+
+import aiohttp
+import orjson
+from yarl import URL
+
+from intentctl.api.base import seconds
+from intentctl.api.connectors import Endpoint
+from intentctl.engine.messages import Answer, Reply
+from intentctl.executors.connectors.protocol import MAX_ANSWER, Errand
+
+DEFAULT_TIMEOUT = "30s"
+
+_NOT_TAKEN = (408, 425, 429, 503)
+
+
+class GarbledError(Exception):
+    """An answer came, and cannot be used."""
+
+
+async def chunks(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+    size = 0
+    async for chunk in response.content.iter_any():
+        if (size := size + len(chunk)) > MAX_ANSWER:
+            raise GarbledError(f"its answer is over the limit of {MAX_ANSWER >> 20} MiB")
+        yield chunk
+
+
+async def body(response: aiohttp.ClientResponse) -> bytes:
+    return b"".join([chunk async for chunk in chunks(response)])
+
+
+def refusal(status: int, text: bytes) -> Answer:
+    """What an HTTP error alone says. A server that fails may have done the work first."""
+    said = f"HTTP {status} {text[:200].decode(errors='replace')}".strip()
+    if 300 <= status < 400:
+        return Answer(Reply.UNKNOWN, f"HTTP {status}: a redirect, which is never followed")
+    if status < 500 or status in _NOT_TAKEN:
+        return Answer(Reply.FAILED, said, retryable=status in _NOT_TAKEN)
+    return Answer(Reply.UNKNOWN, said, retryable=True)
+
+
+async def exchange(
+    errand: Errand,
+    endpoint: Endpoint,
+    method: str,
+    url: URL,
+    payload: Any,
+    read: Callable[[aiohttp.ClientResponse], Awaitable[Answer]],
+) -> Answer:
+    limit = endpoint.timeout or DEFAULT_TIMEOUT
+    headers = await errand.headers(endpoint.credential) | {"Idempotency-Key": errand.invocation}
+    if payload is not None:
+        headers["Content-Type"] = "application/json"
+    try:
+        async with errand.http.request(
+            method,
+            url,
+            data=None if payload is None else orjson.dumps(payload),
+            headers=headers,
+            allow_redirects=False,
+            timeout=aiohttp.ClientTimeout(total=seconds(limit)),
+        ) as response:
+            return await read(response)
+    except aiohttp.ClientConnectorError as error:
+        return Answer(Reply.FAILED, f"it cannot be reached: {error.os_error}", retryable=True)
+    except TimeoutError:
+        return Answer(Reply.UNKNOWN, f"it gave no answer within {limit}", retryable=True)
+    except aiohttp.ClientError as error:
+        return Answer(
+            Reply.UNKNOWN, f"the connection broke: {type(error).__name__}", retryable=True
+        )
+    except GarbledError as error:
+        return Answer(Reply.UNKNOWN, str(error))

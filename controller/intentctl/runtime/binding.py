@@ -1,0 +1,173 @@
+"""Binds a task to the cheapest capability that fits its types, its rights and the rules."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from math import inf
+
+from intentctl.api.base import Json
+from intentctl.api.outcomes import INPUTS
+from intentctl.api.plan import Candidate
+from intentctl.api.policy import IntentPolicySpec
+from intentctl.api.rules import Budget
+from intentctl.api.status import ProblemError, Reason
+from intentctl.compiler import planner
+from intentctl.compiler.actions import Action, Preview, call_of
+from intentctl.compiler.certificate import needs
+from intentctl.compiler.graph import Inputs, Task, unknown
+from intentctl.compiler.offers import Offer
+from intentctl.engine.endings import repeat_key
+from intentctl.engine.messages import Finding
+from intentctl.engine.state import Standing
+from intentctl.executors.connectors.registry import BUILT_IN, shaped
+from intentctl.executors.protocol import Case
+from intentctl.governance.repeats import repetition
+from intentctl.governance.rules import Reservation
+from intentctl.runtime.judging import Judging
+
+DEFAULT_ESCALATIONS = 2
+
+
+async def _nothing_recorded() -> frozenset[str]:
+    return frozenset()
+
+
+@dataclass(slots=True)
+class Binding(Judging):
+    recorded: Callable[[], Awaitable[frozenset[str]]] = _nothing_recorded
+    """The non-idempotent calls that earlier Intents of this name have made."""
+    candidates: dict[str, tuple[Candidate, ...]] = field(default_factory=dict)
+    """Why each capability won or lost is put here, by task."""
+    _links: list[planner.Link] | None = None
+
+    async def _bind(self, case: Case) -> Finding:
+        task, catalogue = case.task, self.policies.catalogue
+        await self.current(set())
+        offers = [BUILT_IN[task.outcome](case.inputs)] if task.outcome in BUILT_IN else None
+        offers = offers or catalogue.offers.get(task.outcome, [])
+        earlier = self.state.calls.get(task.id)
+        # A call that has happened, or may have, is not made again through another capability.
+        bound = earlier and (earlier.doubtful or earlier.standing is Standing.DONE)
+        if earlier and bound and self._call(case, earlier.offer).id == earlier.action:
+            offers = [earlier.offer]
+        lost = dict(catalogue.broken.get(task.outcome, {}))
+        refusals: list[tuple[float, ProblemError]] = []
+        fitting: list[tuple[float, str, Finding]] = []
+        weights = planner.weights(
+            self.wish.contract.preferences, [s.preferences for s in self._scopes() if s.preferences]
+        )
+        for offer in offers:
+            if why := self._misfit(offer, case):
+                lost[offer.name] = why
+                continue
+            action = self._call(case, offer)
+            score = planner.score(action, weights)
+            try:
+                finding = await self._permit(case, action)
+            except ProblemError as error:
+                if error.problem.reason in (Reason.UNAVAILABLE, Reason.INVALID_POLICY):
+                    raise
+                lost[offer.name] = str(error).removeprefix(f"goal {task.id}: ")
+                refusals.append((score, error))
+                continue
+            fitting.append(
+                (score + sum(rule.weight for rule in finding.objections), offer.name, finding)
+            )
+        fitting.sort(key=lambda row: row[:2])
+        self.candidates[task.id] = (
+            *(
+                Candidate(
+                    capability=name,
+                    score=score,
+                    verdict="chosen" if name == fitting[0][1] else "it scores worse",
+                )
+                for score, name, _ in fitting
+            ),
+            *(Candidate(capability=name, verdict=why[:500]) for name, why in sorted(lost.items())),
+        )
+        if not fitting:
+            raise min(refusals, key=lambda row: row[0])[1] if refusals else self._none(task, lost)
+        spare = self._spare(task, [row[2] for row in fitting])
+        return replace(fitting[0][2], spare=spare, candidates=self.candidates[task.id])
+
+    def _budget(self) -> tuple[float, int]:
+        """The most that a run may spend, and how often a task may escalate."""
+        policies = [scope.budget for scope in self._scopes() if scope.budget]
+        own = self.wish.contract.budget or Budget()
+        costs = [budget.cost for budget in (own, *policies) if budget.cost is not None]
+        escalations = [DEFAULT_ESCALATIONS if own.escalations is None else own.escalations]
+        escalations += [budget.escalations for budget in policies if budget.escalations is not None]
+        return min(costs, default=inf), min(escalations)
+
+    def _scopes(self) -> list[IntentPolicySpec]:
+        home, labels = self.wish.namespace, self.policies.labels.get(self.wish.namespace, {})
+        return [
+            r.scope for r in self.policies.rules.values() if r.scope and r.applies(home, labels)
+        ]
+
+    def _misfit(self, offer: Offer, case: Case) -> str | None:
+        if offer.name in self.state.progress(case.task.id).tried:
+            return "it has failed in this run"
+        if self._links is None:
+            self._links = planner.links(self.work)
+        facts = self.work, self._links, self.policies.catalogue.offers
+        return planner.misfit(offer, case.task, _values(case.inputs), *facts)
+
+    def _call(self, case: Case, offer: Offer) -> Action:
+        values = _values(case.inputs)
+        inputs = None if values is None else offer.declared(values)
+        task, resent = case.task, self.state.progress(case.task.id).resent
+        action = call_of(task.id, offer, inputs, irreversible=task.irreversible, resent=resent)
+        return shaped(action, self.wish.namespace)
+
+    async def _permit(self, case: Case, action: Action) -> Finding:
+        task, offer = case.task, action.offer
+        assert offer
+        hashed = case.inputs.hash if case.inputs else ""
+        preview = Preview((action,), values={}, inputs=hashed, provisional=not case.inputs)
+        earlier = self.state.calls.get(task.id)
+        limit, paid = self._budget()[0], earlier and earlier.action == action.id
+        if not paid and self.run.spent + offer.spec.cost > limit:
+            left = f"{limit - self.run.spent:g} of the budget of {limit:g} is left"
+            message = (
+                f"goal {task.id}: {offer.name} costs {offer.spec.cost:g}, and {left}; raise it"
+            )
+            raise ProblemError(Reason.BUDGET_EXCEEDED, message)
+        if action.target.namespace:
+            await self.current({action.target.namespace})
+        await self._require(task, needs(preview, undone=self.run.undoes(task)))
+        rulings = []
+        if case.inputs and not (offer.repeatable or paid) and await self._repeats(offer, action):
+            rulings.append(Reservation(repetition(), frozenset({task.id})))
+        return replace(await self._judge_all(case, preview, rulings), budget=limit)
+
+    async def _repeats(self, offer: Offer, action: Action) -> bool:
+        key = repeat_key(offer, action.request["inputs"])
+        return (
+            self.state.made.get(key) not in (None, self.run.number) or key in await self.recorded()
+        )
+
+    def _spare(self, task: Task, ranked: list[Finding]) -> str:
+        """The capability that it would be escalated to."""
+        limit, escalations = self._budget()
+        first, *others = (finding.offer for finding in ranked)
+        assert first
+        if len(self.state.progress(task.id).tried) >= escalations:
+            return ""
+        room = limit - self.run.spent - first.spec.cost
+        return next((offer.name for offer in others if offer and offer.spec.cost <= room), "")
+
+    def _none(self, task: Task, lost: dict[str, str]) -> ProblemError:
+        if lost:
+            reasons = "; ".join(f"{name}: {why}" for name, why in sorted(lost.items())[:5])
+            return ProblemError(
+                Reason.NO_CAPABILITY, f"no capability fits {task.outcome!r} ({reasons})"
+            )
+        fault = unknown(task.outcome, [*INPUTS, *self.policies.catalogue.offers], "outcome")
+        return ProblemError(Reason.NO_CAPABILITY, f"{fault} (correct it, or add a Capability)")
+
+
+def _values(inputs: Inputs | None) -> Json | None:
+    if not inputs:
+        return None
+    free_form = inputs.options.model_extra
+    return inputs.options.dump() if free_form is None else dict(free_form)

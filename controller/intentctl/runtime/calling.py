@@ -1,0 +1,149 @@
+"""Carries out one request about a call, and checks what comes back. That is data, never trusted."""
+
+import base64
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import aiohttp
+import orjson
+
+from intentctl.api import names
+from intentctl.api.connectors import Credential
+from intentctl.api.status import ProblemError, Reason
+from intentctl.cluster.connection import ApiError, Connection
+from intentctl.compiler.success import refutation
+from intentctl.engine.messages import Answer, Invoke, Reply
+from intentctl.engine.state import Call
+from intentctl.executors.connectors.protocol import Errand
+from intentctl.executors.connectors.registry import connector
+from intentctl.executors.world import HIDDEN, World
+from intentctl.runtime.ballots import Key
+from intentctl.runtime.outputs import Cache, Depot
+from intentctl.runtime.sandbox import Sandbox
+
+CREDENTIAL_LABEL = f"{names.GROUP}/credential"
+_MAX_EVIDENCE = 64 << 10
+
+
+class Caller:
+    """What all calls of one controller share."""
+
+    def __init__(self, connection: Connection, namespace: str, depot: Depot) -> None:
+        self._connection, self._namespace, self._depot = connection, namespace, depot
+        self._cache = Cache()
+        self._session: aiohttp.ClientSession | None = None
+
+    @property
+    def _http(self) -> aiohttp.ClientSession:
+        # On a reused connection that the other side had closed, a call would be unknown for no
+        # reason; on a new one, a failure to connect proves that nothing was sent.
+        self._session = self._session or aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, force_close=True),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers={"User-Agent": "intentctl"},
+        )
+        return self._session
+
+    async def close(self) -> None:
+        if self._session:
+            await self._session.close()
+
+    async def _secret(self, credential: Credential) -> str:
+        path = f"/api/v1/namespaces/{self._namespace}/secrets/{credential.secret}"
+        try:
+            secret = await self._connection.find(path) or {"metadata": {}}
+        except ApiError as error:
+            raise ProblemError(
+                Reason.UNAVAILABLE, f"its credential cannot be read: {error}"
+            ) from None
+        labelled = secret["metadata"].get("labels", {}).get(CREDENTIAL_LABEL) == "true"
+        if not (labelled and credential.key in secret.get("data", {})):
+            place = (
+                f"Secret {self._namespace}/{credential.secret}, labelled {CREDENTIAL_LABEL}=true"
+            )
+            raise ProblemError(Reason.NOT_FOUND, f"it needs the key {credential.key} in {place}")
+        return base64.b64decode(secret["data"][credential.key]).decode(errors="replace").strip()
+
+    async def answer(
+        self,
+        job: Invoke,
+        call: Call,
+        intent: Key,
+        world: World,
+        sandbox: Sandbox,
+        progress: Callable[[str], None],
+    ) -> Answer:
+        namespace, secrets = intent[0], list[str]()
+        cache_key = Cache.key(namespace, call.offer, call.inputs)
+        if job.mode == "start" and cache_key and (known := self._cache.get(cache_key)) is not None:
+            return Answer(Reply.DONE, outputs=known, evidence={"cached": True})
+
+        async def secret(credential: Credential) -> str:
+            secrets.append(await self._secret(credential))
+            return secrets[-1]
+
+        def tell(note: str) -> None:
+            progress(_blanked(note, secrets))
+
+        errand = Errand(
+            call.invocation, call.offer, call.inputs, *intent, world, self._http, secret, tell
+        )
+        answer = await self._ask(job, errand)
+        if len(orjson.dumps(answer.evidence)) > _MAX_EVIDENCE:
+            answer = replace(
+                answer, evidence={"evidence": f"left out: over {_MAX_EVIDENCE >> 10} KiB"}
+            )
+        message, outputs, evidence = _blanked(
+            [answer.message, answer.outputs, answer.evidence], secrets
+        )
+        answer = replace(answer, message=message[:1000], outputs=outputs, evidence=evidence)
+        if answer.reply is not Reply.DONE or job.mode == "release":
+            return answer
+        answer = await self._checked(answer, errand, sandbox)
+        if cache_key and answer.reply is Reply.DONE:
+            self._cache.put(cache_key, answer.outputs)
+        return answer
+
+    async def _ask(self, job: Invoke, errand: Errand) -> Answer:
+        if not (reaching := connector(errand.offer)):
+            return Answer(Reply.DONE, outputs=job.outputs)
+        starting = job.mode == "start"
+        try:
+            if starting:
+                refs: list[str] = []
+                inputs = await self._depot.fetch(errand.namespace, errand.inputs, refs)
+                errand = replace(errand, inputs=inputs, refs=tuple(refs))
+            answer: Answer = await getattr(reaching, job.mode)(errand)
+        except ProblemError as error:  # raised before anything is sent
+            passing = error.problem.reason is Reason.UNAVAILABLE
+            return Answer(
+                Reply.FAILED if starting else Reply.UNKNOWN, str(error), retryable=passing
+            )
+        return answer
+
+    async def _checked(self, answer: Answer, errand: Errand, sandbox: Sandbox) -> Answer:
+        try:
+            inputs = await self._depot.fetch(errand.namespace, errand.inputs, [])
+            fault = await sandbox(refutation, errand.offer.spec, inputs, answer.outputs)
+            answer = replace(
+                answer, outputs=await self._depot.stow(errand.namespace, answer.outputs)
+            )
+        except ProblemError as error:
+            if error.problem.reason is Reason.UNAVAILABLE:
+                return Answer(Reply.UNKNOWN, str(error), retryable=True)
+            return replace(answer, reply=Reply.REFUTED, message=str(error), outputs={})
+        return replace(answer, reply=Reply.REFUTED, message=fault) if fault else answer
+
+
+def _blanked(value: Any, secrets: list[str]) -> Any:
+    """An operator may echo its credential."""
+    if not secrets:
+        return value
+    text = orjson.dumps(value)
+    for secret in filter(None, secrets):
+        text = text.replace(orjson.dumps(secret)[1:-1], HIDDEN.encode())
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        raise ProblemError(Reason.REFUSED, "its answer holds its own credential") from None
