@@ -8,7 +8,7 @@ demo: install
 	$(BIN)/intentctl demo
 
 test: install
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(PYTEST_ARGS)
 
 model: install
 	MODEL_MOVES=100000 $(BIN)/pytest tests/model -s --timeout 0

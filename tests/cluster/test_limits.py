@@ -1,12 +1,13 @@
 """One bad Intent hurts only itself, and a large one works."""
 
 import base64
+import json
 import random
 
 import psutil
 import pytest
 
-from tests.support import Team, applied, config_map
+from tests.support import Team, applied, config_map, eventually, intent
 from tests.support.runs import data, decision, submit
 from tests.support.world import computed, failing, remains
 
@@ -74,3 +75,14 @@ def test_two_thousand_goals_run(team):
     assert submit(team, *goals, last).reaches("Succeeded", timeout=90)["progress"] == "2000/2000"
     assert data(team, "a") == {"v": "n=1998"}
     assert "verifies" in team.viewer.intentctl("verify", "it").stdout
+
+
+@pytest.mark.parametrize("depth", [300, 9000])
+def test_an_intent_too_deep_for_any_parser_is_refused_and_stops_no_other(team, depth):
+    shell = json.dumps(intent("deep", computed("a", {"x": "@"})))
+    text = shell.replace('"@"', '{"a":' * depth + "1" + "}" * depth)
+    path = team.author.path("Intent")
+    team.author.kubectl("create", "--raw", path, "-f", "-", stdin=text)
+    submit(team, applied("a", config_map("a"))).reaches("Succeeded")
+    eventually(lambda: "nest at most" in team.author.intentctl("status", "deep").stdout)
+    team.author.kubectl("delete", "intent", "deep", "--wait=false")

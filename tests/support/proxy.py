@@ -22,6 +22,8 @@ class WatchProxy:
     def __init__(self, stack):
         self._stack, self._loop = stack, asyncio.new_event_loop()
         self._holding = False
+        self.stops = lambda method, path, body, moment: False
+        """If true "before" or "after" the server acts, the request never gets an answer."""
         self._streams = defaultdict(list)
         self._held = defaultdict(deque)
         self._sent = defaultdict(list)
@@ -87,14 +89,21 @@ class WatchProxy:
         await self._runner.cleanup()
         await self._session.close()
 
+    async def _pass(self, request, moment):
+        if self.stops(request.method, request.path, await request.read(), moment):
+            await asyncio.Event().wait()
+
     async def _forward(self, request):
+        await self._pass(request, "before")
         headers = [pair for pair in request.headers.items() if pair[0].lower() in _PASSED]
         async with self._session.request(
             request.method, request.rel_url, headers=headers, data=await request.read() or None
         ) as reply:
             head = {"status": reply.status, "headers": {"Content-Type": reply.content_type}}
             if "watch" not in request.query:
-                return web.Response(body=await reply.read(), **head)
+                body = await reply.read()
+                await self._pass(request, "after")
+                return web.Response(body=body, **head)
             plural, stream = request.path.rpartition("/")[2], web.StreamResponse(**head)
             await stream.prepare(request)
             self._streams[plural].append(stream)

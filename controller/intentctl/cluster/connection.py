@@ -23,6 +23,7 @@ from kubernetes.aio.client.rest import RESTClientObject
 from yarl import URL
 
 from intentctl.api.base import Json
+from intentctl.cluster.nesting import shallow
 
 JSON = "application/json"
 APPLY = "application/apply-patch+yaml"
@@ -174,7 +175,7 @@ class Connection:
         return content
 
     async def call(self, method: str, path: str, body: Any = None, **options: Any) -> Json:
-        answer: Json = orjson.loads(await self.raw(method, path, body, **options))
+        answer: Json = orjson.loads(shallow(await self.raw(method, path, body, **options)))
         return answer
 
     async def find(self, path: str, **options: Any) -> Json | None:
@@ -209,7 +210,7 @@ class Connection:
                 if reply.status >= 300:
                     raise self._refusal(reply.status, await reply.read())
                 async for line in reply.content:
-                    event = orjson.loads(line)
+                    event = orjson.loads(shallow(line))
                     if event["type"] == "ERROR":
                         raise ApiError(event["object"].get("code", 500), event["object"])
                     yield event["type"], event["object"]

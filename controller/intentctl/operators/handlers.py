@@ -10,6 +10,7 @@ from aiohttp import ClientHandlerType, ClientRequest, ClientResponse
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.cluster.connection import WATCH_SECONDS, new_session
+from intentctl.cluster.nesting import ShallowStream
 from intentctl.operators.controller import Controller
 from intentctl.runtime.admission import GUARD_KINDS, GUARD_LABEL
 from intentctl.runtime.rights import started
@@ -54,7 +55,9 @@ def registry(controller: Controller) -> kopf.OperatorRegistry:
         if token := await credentials.header():
             request.headers["Authorization"] = token
         request.server_hostname = credentials.settings.tls_server_name
-        return await send(request)
+        response = await send(request)
+        response.content = ShallowStream(response.content)  # type: ignore[assignment]
+        return response
 
     @kopf.on.login(registry=handlers)
     async def login(**_: Any) -> kopf.AiohttpSession:
