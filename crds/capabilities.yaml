@@ -246,6 +246,158 @@ spec:
                               items:
                                 type: string
                                 maxLength: 256
+                  job:
+                    description: A Job in the Intent's namespace.
+                    type: object
+                    required:
+                    - image
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      image:
+                        description: The image. A digest makes sure that what runs is what was approved.
+                        type: string
+                        pattern: ^[!-~]+$
+                        maxLength: 512
+                      command:
+                        description: Replaces the image's entrypoint. `$(NAME)` is not expanded.
+                        type: array
+                        maxItems: 64
+                        items:
+                          type: string
+                          pattern: ^[^\x00]*$
+                          maxLength: 16384
+                      args:
+                        description: Its arguments. `$(NAME)` is not expanded.
+                        type: array
+                        maxItems: 64
+                        items:
+                          type: string
+                          pattern: ^[^\x00]*$
+                          maxLength: 16384
+                      env:
+                        description: Its environment.
+                        type: array
+                        maxItems: 64
+                        items:
+                          description: An environment variable.
+                          type: object
+                          required:
+                          - name
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            name:
+                              description: Its name, which may not begin with INTENTCTL_.
+                              type: string
+                              pattern: ^[_a-zA-Z][_a-zA-Z0-9]*$
+                              maxLength: 253
+                            value:
+                              description: 'Its value, as it is: `$(NAME)` is not expanded.'
+                              type: string
+                              pattern: ^[^\x00]*$
+                              maxLength: 16384
+                            valueFrom:
+                              description: In place of `value`.
+                              type: object
+                              required:
+                              - secretKeyRef
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                secretKeyRef:
+                                  description: A Secret.
+                                  type: object
+                                  required:
+                                  - name
+                                  - key
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    name:
+                                      description: The Secret.
+                                      type: string
+                                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                      maxLength: 253
+                                    key:
+                                      description: The key in it.
+                                      type: string
+                                      minLength: 1
+                                      maxLength: 253
+                      resources:
+                        description: Its requests and limits.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          requests:
+                            description: What it is sure to get.
+                            type: object
+                            maxProperties: 16
+                            additionalProperties:
+                              type: string
+                              pattern: ^[0-9][.0-9]*[a-zA-Z]{0,2}$
+                              maxLength: 32
+                          limits:
+                            description: The most that it may use.
+                            type: object
+                            maxProperties: 16
+                            additionalProperties:
+                              type: string
+                              pattern: ^[0-9][.0-9]*[a-zA-Z]{0,2}$
+                              maxLength: 32
+                      rules:
+                        description: What it may do in the namespace. With none, it gets no token.
+                        type: array
+                        maxItems: 16
+                        items:
+                          description: As in a Role, with no wildcard. The Intent's service account must
+                            hold it too.
+                          type: object
+                          required:
+                          - apiGroups
+                          - resources
+                          - verbs
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            apiGroups:
+                              description: '`""` is the core group.'
+                              type: array
+                              minItems: 1
+                              maxItems: 8
+                              items:
+                                type: string
+                                pattern: ^[-.a-z0-9]*$
+                                maxLength: 253
+                            resources:
+                              description: Such as `configmaps` or `deployments/scale`.
+                              type: array
+                              minItems: 1
+                              maxItems: 16
+                              items:
+                                type: string
+                                pattern: ^[-a-z0-9]+(/[-a-z0-9]+)?$
+                                maxLength: 127
+                            verbs:
+                              description: What may be done to them.
+                              type: array
+                              minItems: 1
+                              maxItems: 8
+                              items:
+                                type: string
+                                enum:
+                                - get
+                                - list
+                                - watch
+                                - create
+                                - update
+                                - patch
+                                - delete
+                                - deletecollection
+                            resourceNames:
+                              description: Limits it to these objects.
+                              type: array
+                              minItems: 1
+                              maxItems: 16
+                              items:
+                                type: string
+                                minLength: 1
+                                maxLength: 253
               compensation:
                 description: How it is undone. With effects and without this, it is irreversible.
                 type: object
@@ -396,6 +548,158 @@ spec:
                                   items:
                                     type: string
                                     maxLength: 256
+                      job:
+                        description: A Job in the Intent's namespace.
+                        type: object
+                        required:
+                        - image
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          image:
+                            description: The image. A digest makes sure that what runs is what was approved.
+                            type: string
+                            pattern: ^[!-~]+$
+                            maxLength: 512
+                          command:
+                            description: Replaces the image's entrypoint. `$(NAME)` is not expanded.
+                            type: array
+                            maxItems: 64
+                            items:
+                              type: string
+                              pattern: ^[^\x00]*$
+                              maxLength: 16384
+                          args:
+                            description: Its arguments. `$(NAME)` is not expanded.
+                            type: array
+                            maxItems: 64
+                            items:
+                              type: string
+                              pattern: ^[^\x00]*$
+                              maxLength: 16384
+                          env:
+                            description: Its environment.
+                            type: array
+                            maxItems: 64
+                            items:
+                              description: An environment variable.
+                              type: object
+                              required:
+                              - name
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                name:
+                                  description: Its name, which may not begin with INTENTCTL_.
+                                  type: string
+                                  pattern: ^[_a-zA-Z][_a-zA-Z0-9]*$
+                                  maxLength: 253
+                                value:
+                                  description: 'Its value, as it is: `$(NAME)` is not expanded.'
+                                  type: string
+                                  pattern: ^[^\x00]*$
+                                  maxLength: 16384
+                                valueFrom:
+                                  description: In place of `value`.
+                                  type: object
+                                  required:
+                                  - secretKeyRef
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    secretKeyRef:
+                                      description: A Secret.
+                                      type: object
+                                      required:
+                                      - name
+                                      - key
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          description: The Secret.
+                                          type: string
+                                          pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                          maxLength: 253
+                                        key:
+                                          description: The key in it.
+                                          type: string
+                                          minLength: 1
+                                          maxLength: 253
+                          resources:
+                            description: Its requests and limits.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              requests:
+                                description: What it is sure to get.
+                                type: object
+                                maxProperties: 16
+                                additionalProperties:
+                                  type: string
+                                  pattern: ^[0-9][.0-9]*[a-zA-Z]{0,2}$
+                                  maxLength: 32
+                              limits:
+                                description: The most that it may use.
+                                type: object
+                                maxProperties: 16
+                                additionalProperties:
+                                  type: string
+                                  pattern: ^[0-9][.0-9]*[a-zA-Z]{0,2}$
+                                  maxLength: 32
+                          rules:
+                            description: What it may do in the namespace. With none, it gets no token.
+                            type: array
+                            maxItems: 16
+                            items:
+                              description: As in a Role, with no wildcard. The Intent's service account
+                                must hold it too.
+                              type: object
+                              required:
+                              - apiGroups
+                              - resources
+                              - verbs
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                apiGroups:
+                                  description: '`""` is the core group.'
+                                  type: array
+                                  minItems: 1
+                                  maxItems: 8
+                                  items:
+                                    type: string
+                                    pattern: ^[-.a-z0-9]*$
+                                    maxLength: 253
+                                resources:
+                                  description: Such as `configmaps` or `deployments/scale`.
+                                  type: array
+                                  minItems: 1
+                                  maxItems: 16
+                                  items:
+                                    type: string
+                                    pattern: ^[-a-z0-9]+(/[-a-z0-9]+)?$
+                                    maxLength: 127
+                                verbs:
+                                  description: What may be done to them.
+                                  type: array
+                                  minItems: 1
+                                  maxItems: 8
+                                  items:
+                                    type: string
+                                    enum:
+                                    - get
+                                    - list
+                                    - watch
+                                    - create
+                                    - update
+                                    - patch
+                                    - delete
+                                    - deletecollection
+                                resourceNames:
+                                  description: Limits it to these objects.
+                                  type: array
+                                  minItems: 1
+                                  maxItems: 16
+                                  items:
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 253
                   idempotent:
                     description: Whether it may be sent again when its result is unknown.
                     type: boolean

@@ -14,6 +14,7 @@ import pytest
 
 from intentctl.dev.stack import Stack
 from tests.support import Api, Team, policy
+from tests.support.node import Node
 from tests.support.operators import Toolbox
 
 
@@ -118,3 +119,9 @@ def tools(team):
     toolbox = Toolbox(team)
     yield toolbox
     toolbox.close()
+
+
+@pytest.fixture
+def node(team, tmp_path):
+    with Node(team.admin, tmp_path) as node:
+        yield node

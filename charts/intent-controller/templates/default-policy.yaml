@@ -90,6 +90,13 @@ spec:
                 && c.securityContext.capabilities.add.exists(added, !(added in [
                   'AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD',
                   'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])))))
+    - id: job-access
+      question: Run Jobs that are given Secrets, or rights in this cluster?
+      owners: {groups: ["system:authenticated"]}
+      match: |-
+        action.verb == 'run'
+        && [action.object, action.object.?compensation.orValue(action.object)].exists(job,
+          size(job.rules) > 0 || size(job.secrets) > 0)
     - id: agent-write
       question: Make these changes, which a service account asked for?
       owners: {groups: ["system:authenticated"]}

@@ -1,8 +1,8 @@
 """Capability: one way to bring an outcome about, and what it costs and risks."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from intentctl.api.base import Cel, Duration, Json, Model, Resource, Text
 from intentctl.api.connectors import Executor
@@ -59,6 +59,13 @@ class CapabilitySpec(Model):
     """How often a call is tried before it is dead-lettered."""
     concurrency: int = Field(default=16, ge=1, le=1000)
     """How many of its calls may be open at once."""
+
+    @model_validator(mode="after")
+    def _job_is_judged(self) -> Self:
+        """Rules and approvers see a compensating Job as a part of the Job that it undoes."""
+        if self.compensation and self.compensation.executor.job and not self.executor.job:
+            raise ValueError("only a job can have a job as its compensation")
+        return self
 
 
 class Capability(Resource):

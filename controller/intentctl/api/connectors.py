@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Duration, Model, Name, Text
+from intentctl.api.job import Job
 from intentctl.api.rules import Owners
 
 Url = Annotated[str, Field(pattern=r"^https?://[^\s/@?#]+(/[^\s#]*)?$", max_length=2048)]
@@ -68,6 +69,8 @@ class Executor(Model):
     """An HTTP request."""
     human: Human | None = None
     """A person."""
+    job: Job | None = None
+    """A Job in the Intent's namespace."""
 
     @property
     def kind(self) -> str:

@@ -5,6 +5,7 @@ from typing import Any, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from intentctl.api.base import Json, Model
+from intentctl.api.job import JobInputs
 from intentctl.api.selector import LabelSelector
 
 MAX_OBJECTS = 2000
@@ -15,6 +16,7 @@ DELETED = "objects.deleted"
 EVICTED = "pods.evicted"
 OBSERVED = "objects.observed"
 COMPUTED = "value.computed"
+JOB = "job.completed"
 
 
 class ObjectInputs(Model):
@@ -77,6 +79,7 @@ INPUTS: dict[str, type[Model]] = {
     EVICTED: EvictInputs,
     OBSERVED: ObjectInputs,
     COMPUTED: ComputeInputs,
+    JOB: JobInputs,
 }
 
 PRUNED = "objects.pruned"
@@ -85,7 +88,7 @@ DECIDED = "decision.made"
 INTERNAL = frozenset({PRUNED, RESTORED, DECIDED})
 """The outcomes of tasks that only the controller makes."""
 
-CALLED: frozenset[str] = frozenset()
+CALLED = frozenset({JOB})
 """The built-in outcomes that are calls."""
 
 

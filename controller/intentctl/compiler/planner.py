@@ -63,7 +63,7 @@ def misfit(
     `inputs` is None while expressions in them wait for earlier tasks.
     """
     spec = offer.spec
-    if not spec.verify:
+    if not (spec.verify or offer.built_in):
         return "it has no validator"
     if inputs is None:
         fault = schemas.missing(spec.input_schema, task.template)

@@ -13,7 +13,7 @@ from intentctl.compiler.graph import Task
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.offers import Offer
 from intentctl.engine import attesting, steps
-from intentctl.engine.endings import conclude, failed, lost, repeat_key, shelve, waiting
+from intentctl.engine.endings import conclude, failed, lost, release, repeat_key, shelve, waiting
 from intentctl.engine.messages import Answer, Answered, Finding, Invoke, Reply
 from intentctl.engine.state import Call, Cause, Standing
 from intentctl.engine.transitions import Stage
@@ -65,6 +65,7 @@ def open_call(turn: Turn, name: str, action: Action, account: str, deadline: flo
         action.reversible,
         deadline,
         doubtful=bool(earlier and earlier.doubtful),
+        handle=earlier.handle if earlier and action.offer.repeatable else "",
         tries=1 + (earlier.tries if earlier and earlier.invocation == fresh else 0),
     )
     spec = action.offer.spec
@@ -124,7 +125,8 @@ def tend(turn: Turn, *, wanted: Cause | None) -> None:
                 turn.calls[name] = replace(call, cancelled_at=turn.now)
                 turn.issue(name, Invoke(name, "cancel"))
             elif turn.due(turn.memory.polls.get(name, 0)):
-                turn.issue(name, Invoke(name, "lookup"))
+                again = call.cancelled_at and call.handle  # the first may have been lost in a crash
+                turn.issue(name, Invoke(name, "cancel" if again else "lookup"))
 
 
 def _hear(turn: Turn, name: str, call: Call, *, ending: bool) -> None:
@@ -134,6 +136,7 @@ def _hear(turn: Turn, name: str, call: Call, *, ending: bool) -> None:
         if verdict and verdict.reply is Reply.DONE:
             conclude(turn, name, call, verdict)
         elif verdict:
+            release(turn, call)
             del turn.calls[name]
             turn.memory.findings.pop(name, None)
             if name in turn.tasks:  # sending it again is a new action, which is asked about again
@@ -159,6 +162,10 @@ def answered(turn: Turn, event: Answered) -> None:
     match answer.reply:
         case Reply.DONE | Reply.REFUTED:
             conclude(turn, name, call, answer)
+        case Reply.RUNNING if answer.handle:
+            turn.calls[name] = replace(call, handle=answer.handle)
+            turn.memory.barrier += 1
+            turn.issue(name, Invoke(name, "proceed", turn.memory.barrier))
         case Reply.RUNNING if not overdue:
             _poll_later(turn, name, replace(call, silences=0))
             waiting(turn, name, answer.message or "it is running")
@@ -188,7 +195,8 @@ def _worth_asking(turn: Turn, call: Call, event: Answered) -> bool:
     patient = call.silences < LOOKUPS_WITHOUT_ANSWER or (
         call.polls > call.silences and turn.now < call.deadline
     )
-    return event.mode == "cancel" or (event.answer.retryable and patient)
+    unasked = event.mode == "proceed" or (event.mode == "cancel" and not call.silences)
+    return unasked or (event.answer.retryable and patient)
 
 
 def _poll_later(turn: Turn, name: str, call: Call) -> None:

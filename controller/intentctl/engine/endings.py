@@ -39,7 +39,7 @@ def shelve(turn: Turn, name: str, call: Call) -> None:
         turn.memory.findings[name] = replace(finding, outdated=True)
 
 
-def _release(turn: Turn, call: Call) -> None:
+def release(turn: Turn, call: Call) -> None:
     if (
         call.offer.spec.executor.kind == "job"
     ):  # it has an object in the cluster, which goes once this is durable
@@ -64,7 +64,7 @@ def conclude(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     refuted = answer.reply is Reply.REFUTED
     evidence = {"invocation": call.invocation, "outputs": digest(answer.outputs), **answer.evidence}
     turn.note("Refuted" if refuted else "Answered", call.offer.name, name, evidence=evidence)
-    _release(turn, call)
+    release(turn, call)
     undoing = name.startswith(UNDO_PREFIX)
     if not call.offer.pure:
         turn.note(
@@ -128,7 +128,7 @@ def failed(turn: Turn, name: str, call: Call, answer: Answer) -> None:
         elif _working_on(turn, name):
             turn.move(name, Move.BACK_OFF, answer.message, retry_at=retry_at, attempts=call.tries)
         return
-    _release(turn, call)
+    release(turn, call)
     late = bool(call.cancelled_at) and turn.now >= call.deadline
     reason = (
         Reason.DEAD_LETTERED if again else Reason.DEADLINE_EXCEEDED if late else Reason.CALL_FAILED

@@ -121,7 +121,7 @@ class Invoke:
     """One request about a call, once the state is durable up to `barrier`."""
 
     task: str
-    mode: Literal["start", "lookup", "cancel", "release", "accept"]
+    mode: Literal["start", "proceed", "lookup", "cancel", "release", "accept"]
     barrier: int = 0
     epoch: int | None = None
     """The policies that it was judged under; None for an undo."""
@@ -229,6 +229,8 @@ class Answer:
     outputs: Json = field(default_factory=dict)
     evidence: Json = field(default_factory=dict)
     """Kept in the ledger."""
+    handle: str = ""
+    """For RUNNING: what names the call from now on. It proceeds once that is durable."""
 
 
 @dataclass(frozen=True, slots=True)

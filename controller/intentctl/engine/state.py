@@ -174,6 +174,8 @@ class Call:
     """The capability that its task would be escalated to."""
     ask: Ask | None = None
     outputs: Json = field(default_factory=dict)
+    handle: str = ""
+    """The uid of its Job."""
 
     @property
     def holds_up(self) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 import orjson
 
 from intentctl.api.status import Exhibit
-from intentctl.compiler import fields, manifests
+from intentctl.compiler import fields, jobs, manifests
 from intentctl.compiler.actions import Action, Target, Verb
 from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.fields import Change
@@ -47,6 +47,8 @@ class Shown:
         ]
         if self.verb == "call":
             listed = [brief(change.after) for change in self.changes]
+        if self.verb == "run":
+            listed = [part for change in self.changes for part in jobs.summary(change.after)]
         more = [f"and {len(self.changes) - 3} more fields"] if len(self.changes) > 3 else []
         detail = f": {', '.join(listed + more)}" if listed else ""
         return f"{self.title}{detail}"[:400] + ("" if self.reversible else " (cannot be undone)")

@@ -42,7 +42,8 @@ class Binding(Judging):
     async def _bind(self, case: Case) -> Finding:
         task, catalogue = case.task, self.policies.catalogue
         await self.current(set())
-        offers = [BUILT_IN[task.outcome](case.inputs)] if task.outcome in BUILT_IN else None
+        built_in = BUILT_IN.get(task.outcome)
+        offers = [built_in(case.inputs, task.template)] if built_in else None
         offers = offers or catalogue.offers.get(task.outcome, [])
         earlier = self.state.calls.get(task.id)
         # A call that has happened, or may have, is not made again through another capability.

@@ -70,6 +70,7 @@ class Caller:
         job: Invoke,
         call: Call,
         intent: Key,
+        intent_uid: str,
         world: World,
         sandbox: Sandbox,
         progress: Callable[[str], None],
@@ -89,6 +90,7 @@ class Caller:
         errand = Errand(
             call.invocation, call.offer, call.inputs, *intent, world, self._http, secret, tell
         )
+        errand = replace(errand, intent_uid=intent_uid, deadline=call.deadline, handle=call.handle)
         answer = await self._ask(job, errand)
         if len(orjson.dumps(answer.evidence)) > _MAX_EVIDENCE:
             answer = replace(

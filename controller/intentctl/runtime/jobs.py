@@ -113,7 +113,7 @@ class Jobs:
                 return await self._audit(job, wish, machine)
             case m.Invoke():
                 return m.Answered(
-                    job.task, job.mode, await self._invoke(job, state.calls[job.task])
+                    job.task, job.mode, await self._invoke(job, state.calls[job.task], wish.uid)
                 )
 
     def _world(self, account: str) -> World:
@@ -190,7 +190,7 @@ class Jobs:
         current = self._hub.policies.epoch == job.epoch and time.time() < job.valid_until
         return current and not self._halted()
 
-    async def _invoke(self, job: m.Invoke, call: Call) -> m.Answer:
+    async def _invoke(self, job: m.Invoke, call: Call, uid: str) -> m.Answer:
         await self._durable(job.barrier)
         if job.epoch is not None and not self._allowed(job):
             return m.Answer(m.Reply.UNSENT)
@@ -199,7 +199,9 @@ class Jobs:
             self._tell(m.Progressed(job.task, note))
 
         world = self._world(call.account)
-        return await self._hub.caller.answer(job, call, self._key, world, self.sandbox, progress)
+        return await self._hub.caller.answer(
+            job, call, self._key, uid, world, self.sandbox, progress
+        )
 
     async def _recorded_calls(self, uid: str) -> frozenset[str]:
         """Those of earlier Intents of this name, whose histories were sealed before it began."""

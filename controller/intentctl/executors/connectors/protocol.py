@@ -34,6 +34,10 @@ class Errand:
     progress: Callable[[str], None]
     refs: tuple[str, ...] = ()
     """The digests of the stored outputs that were put into `inputs`."""
+    intent_uid: str = ""
+    deadline: float = 0
+    handle: str = ""
+    """What an earlier answer asked to have kept."""
 
     async def headers(self, credential: Credential | None) -> dict[str, str]:
         if not credential:
@@ -56,6 +60,10 @@ class Connector(ABC):
 
     @abstractmethod
     async def start(self, errand: Errand) -> Answer: ...
+
+    async def proceed(self, errand: Errand) -> Answer:
+        """Follows an answer with a handle, once that is durable."""
+        return await self.lookup(errand)
 
     async def lookup(self, errand: Errand) -> Answer:
         """What became of a call. One that never arrived is a retryable failure."""

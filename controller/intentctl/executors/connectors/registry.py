@@ -3,18 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from intentctl.api.base import Json
 from intentctl.api.names import GROUP
+from intentctl.api.outcomes import JOB
+from intentctl.compiler import jobs
 from intentctl.compiler.actions import Action, Need
 from intentctl.compiler.graph import Inputs
 from intentctl.compiler.offers import Offer
 from intentctl.executors.connectors.http import Operator
+from intentctl.executors.connectors.job import Job
 from intentctl.executors.connectors.protocol import Connector
 from intentctl.executors.connectors.rest import Rest
 
-_CONNECTORS: dict[str, Connector] = {"http": Operator(), "rest": Rest()}
+_CONNECTORS: dict[str, Connector] = {"http": Operator(), "rest": Rest(), "job": Job()}
 
-BUILT_IN: dict[str, Callable[[Inputs | None], Offer]] = {}
-"""Outcomes that are calls and need no Capability. The inputs are None while they are unresolved."""
+BUILT_IN: dict[str, Callable[[Inputs | None, Json], Offer]] = {JOB: jobs.offer}
+"""Outcomes that are calls and need no Capability. Unresolved inputs are None, and a template."""
 
 
 def connector(offer: Offer) -> Connector | None:
