@@ -45,6 +45,8 @@ spec:
         x-kubernetes-validations:
         - message: an Intent's name has at most 63 characters
           rule: size(self.metadata.name) <= 63
+        - message: names that begin with 'proposal.' are kept for proposed TaskGraphs
+          rule: '!self.metadata.name.startsWith(''proposal.'')'
         x-kubernetes-preserve-unknown-fields: true
         properties:
           apiVersion:
@@ -95,7 +97,6 @@ spec:
                   type: object
                   required:
                   - id
-                  - outcome
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     id:
@@ -109,7 +110,8 @@ spec:
                       maxLength: 4096
                     outcome:
                       description: 'What must become true: objects.applied, objects.patched, objects.deleted,
-                        pods.evicted, objects.observed, value.computed, or what a Capability provides.'
+                        pods.evicted, objects.observed, value.computed, or what a Recipe or a Capability
+                        provides. Left out, the goal is open: the Intent waits for a proposed TaskGraph.'
                       type: string
                       minLength: 1
                       maxLength: 253
@@ -1083,6 +1085,41 @@ spec:
                       items:
                         type: string
                         maxLength: 256
+              proposal:
+                description: 'For an Intent with open goals: what to propose for, and what came of the
+                  proposals.'
+                type: object
+                required:
+                - intentHash
+                - openGoals
+                properties:
+                  intentHash:
+                    description: The value for a proposal's spec.intentHash.
+                    type: string
+                  openGoals:
+                    description: The goals that name no outcome.
+                    type: array
+                    items:
+                      type: string
+                  accepted:
+                    description: The TaskGraph that this run follows.
+                    type: string
+                  refused:
+                    description: Proposals newer than that one which were refused, the newest first.
+                    type: array
+                    items:
+                      description: A proposal that was not accepted.
+                      type: object
+                      required:
+                      - name
+                      - why
+                      properties:
+                        name:
+                          description: The TaskGraph's name.
+                          type: string
+                        why:
+                          description: What is wrong with it.
+                          type: string
               overlaps:
                 description: The first objects that this Intent shares with others.
                 type: array

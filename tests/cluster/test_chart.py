@@ -16,7 +16,12 @@ from intentctl.governance.rules import policy_rules
 from tests.support import Api, Team, applied, eventually, intent
 
 CHECKOUT = Path(__file__).parents[2]
-GUARDS = {"intentctl-intents", "intentctl-approvals", "intentctl-controller-only"}
+GUARDS = {
+    "intentctl-intents",
+    "intentctl-approvals",
+    "intentctl-controller-only",
+    "intentctl-proposals",
+}
 RELEASE = ("intentctl", "--namespace", SYSTEM_NAMESPACE)
 
 
@@ -25,7 +30,7 @@ def guards(api):
     return [api.list(kind, labelSelector="intentctl.dev/guard=true") for kind in kinds]
 
 
-def test_the_three_guards_are_labelled_and_bound(bare_api):
+def test_the_guards_are_labelled_and_bound(bare_api):
     policies, bindings = guards(bare_api)
     assert {policy["metadata"]["name"] for policy in policies} == GUARDS
     assert {policy["spec"]["failurePolicy"] for policy in policies} == {"Fail"}
@@ -75,7 +80,17 @@ def test_the_controller_has_no_rights_on_workloads_or_on_what_people_write(bare_
     ("role", "writes"),
     [
         ("viewer", set()),
-        ("author", {"create intents", "update intents", "patch intents", "delete intents"}),
+        (
+            "author",
+            {
+                "create intents",
+                "update intents",
+                "patch intents",
+                "delete intents",
+                "create taskgraphs",
+                "delete taskgraphs",
+            },
+        ),
         ("approver", {"approve intents", "create approvals", "delete approvals"}),
     ],
 )
@@ -83,7 +98,7 @@ def test_a_role_reads_everything_and_writes_only_its_part(bare_team, role, write
     person = bare_team.admin.as_user("newcomer")
     bare_team.bind(f"intentctl-{role}", person)
     eventually(lambda: person.can("list", "events"))
-    kinds = ("intents", "approvals", "taskgraphs", "capabilityplans", "records")
+    kinds = ("intents", "approvals", "taskgraphs", "capabilityplans", "records", "recipes")
     assert all(person.can("watch", kind, GROUP) for kind in kinds)
     verbs = ("create", "update", "patch", "delete", "approve")
     assert {f"{v} {k}" for v in verbs for k in kinds if person.can(v, k, GROUP)} == writes

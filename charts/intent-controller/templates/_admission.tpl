@@ -78,6 +78,13 @@ are in the annotation, and the latest editor comes last.
     ? variables.caller : variables.everyone
 {{- end }}
 
+{{- /* CEL: what to tell a caller who lacks `use` on `variables.account`. */}}
+{{- define "intentctl.mayNotUse" -}}
+request.userInfo.username + ' may not use the service account ' + variables.account
++ '. Grant this rule in namespace ' + request.namespace + ': {apiGroups: [""], resources:
+[serviceaccounts], resourceNames: [' + variables.account + '], verbs: [use]}'
+{{- end }}
+
 {{- /* CEL: whether the free-form value in the named variable holds a Secret's values. */}}
 {{- define "intentctl.holdsValues" -}}
 (has({{ . }}.data) && !({{ . }}.data in [dyn(null), dyn({})])

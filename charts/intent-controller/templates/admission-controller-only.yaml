@@ -10,6 +10,10 @@ spec:
     - name: not-the-controller
       expression: >-
         request.userInfo.username != 'system:serviceaccount:{{ .Release.Namespace }}:intentctl'
+    - name: not-a-proposal
+      expression: >-
+        request.resource.resource != 'taskgraphs'
+        || !(object != null ? object : oldObject).metadata.name.startsWith('proposal.')
   validations:
     # Who empties a deleted namespace differs between clusters, so the namespace's state decides.
     # `prune` is checked with no namespace, so no Role or RoleBinding can grant it.

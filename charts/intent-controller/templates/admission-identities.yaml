@@ -69,7 +69,26 @@ spec:
         expression: >-
           [JSONPatch{op: 'add', path: '/spec/deliverer',
             value: oldObject != null ? oldObject.spec.deliverer : request.userInfo.username}]
-{{- range list "intentctl-authors" "intentctl-approver" "intentctl-deliverer" }}
+---
+apiVersion: {{ $api }}
+kind: MutatingAdmissionPolicy
+metadata:
+  name: intentctl-proposer
+spec:
+  failurePolicy: Ignore
+  reinvocationPolicy: Never
+  {{- include "intentctl.writesOf" "taskgraphs" | nindent 2 }}
+  matchConditions:
+    - name: no-proposer
+      expression: >-
+        has(object.spec) && has(object.spec.proposal) && !has(object.spec.proposal.proposer)
+  mutations:
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: >-
+          [JSONPatch{op: 'add', path: '/spec/proposal/proposer',
+            value: oldObject != null ? oldObject.spec.proposal.proposer : request.userInfo.username}]
+{{- range list "intentctl-authors" "intentctl-approver" "intentctl-deliverer" "intentctl-proposer" }}
 ---
 apiVersion: {{ $api }}
 kind: MutatingAdmissionPolicyBinding

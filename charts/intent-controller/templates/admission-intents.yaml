@@ -15,9 +15,7 @@ spec:
       reason: Forbidden
       message: the author needs the RBAC verb use on the Intent's service account
       messageExpression: >-
-        request.userInfo.username + ' may not use the service account ' + variables.account
-        + '. Grant this rule in namespace ' + request.namespace + ': {apiGroups: [""], resources:
-        [serviceaccounts], resourceNames: [' + variables.account + '], verbs: [use]}'
+        {{- include "intentctl.mayNotUse" . | nindent 8 }}
     - expression: >-
         variables.written == variables.wanted || variables.authoring
         && sets.equivalent(variables.written.split(','), variables.everyone.split(','))

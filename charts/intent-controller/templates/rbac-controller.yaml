@@ -11,7 +11,7 @@ metadata:
   name: intentctl-controller
 rules:
   - apiGroups: [intentctl.dev]
-    resources: [intents, approvals, intentpolicies, capabilities]
+    resources: [intents, approvals, intentpolicies, capabilities, recipes, taskgraphs]
     verbs: [get, list, watch]
   - apiGroups: [intentctl.dev]
     resources: [intents/status]
@@ -86,7 +86,7 @@ metadata:
   namespace: {{ .Release.Namespace }}
 rules:
   - apiGroups: [intentctl.dev]
-    resources: [approvals, intents, records]
+    resources: [approvals, intents, records, taskgraphs]
     verbs: [create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

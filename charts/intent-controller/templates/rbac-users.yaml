@@ -1,6 +1,6 @@
 {{- define "intentctl.reading" }}
   - apiGroups: [intentctl.dev]
-    resources: [intents, approvals, taskgraphs, capabilityplans, records]
+    resources: [intents, approvals, taskgraphs, capabilityplans, records, recipes]
     verbs: [get, list, watch]
   - apiGroups: ["", events.k8s.io]
     resources: [events]
@@ -23,6 +23,10 @@ rules:
   - apiGroups: [intentctl.dev]
     resources: [intents]
     verbs: [create, update, patch, delete]
+  # For proposals. Admission keeps the controller's own TaskGraphs out of reach.
+  - apiGroups: [intentctl.dev]
+    resources: [taskgraphs]
+    verbs: [create, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

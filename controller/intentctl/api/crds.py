@@ -14,6 +14,7 @@ from intentctl.api.intent import Intent
 from intentctl.api.names import GROUP, VERSION
 from intentctl.api.plan import CapabilityPlan
 from intentctl.api.policy import IntentPolicy
+from intentctl.api.recipe import Recipe
 from intentctl.api.record import Record
 from intentctl.api.schema import structural
 
@@ -25,6 +26,7 @@ RESOURCES: tuple[type[Resource], ...] = (
     IntentPolicy,
     Record,
     Capability,
+    Recipe,
 )
 _HEADER = "# Generated from controller/intentctl/api by `make crds`. Do not edit.\n"
 _AGE = ("Age", "date", ".metadata.creationTimestamp")

@@ -13,6 +13,7 @@ from intentctl.api.schema import PRESERVE, structural
 
 POLICY = "intentctl-fields"
 _EACH = "[]"
+_BY_A_USER = "request.kind.kind != 'TaskGraph' || has(dyn(object).spec.proposal)"
 Place = tuple[str, ...]
 """Field names from the root of an object; `_EACH` steps into a list."""
 
@@ -32,7 +33,10 @@ def policy(resources: Sequence[type[Resource]]) -> list[Json]:
     spec = {
         "failurePolicy": "Fail",
         "matchConstraints": {"resourceRules": [rule]},
-        "matchConditions": [{"name": "more-than-metadata", "expression": edited}],
+        "matchConditions": [
+            {"name": "more-than-metadata", "expression": edited},
+            {"name": "not-the-controllers-graph", "expression": _BY_A_USER},
+        ],
         "validations": [_validation(resource) for resource in resources],
     }
     binding = {"policyName": POLICY, "validationActions": ["Deny"]}

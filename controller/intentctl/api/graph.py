@@ -3,6 +3,8 @@
 from pydantic import Field
 
 from intentctl.api.base import Model, Resource
+from intentctl.api.names import PROPOSAL_PREFIX
+from intentctl.api.proposal import Proposal
 
 
 class TaskNode(Model):
@@ -18,6 +20,8 @@ class TaskNode(Model):
     """The subjects that it affects."""
     serves: list[str] | None = None
     """The ends that it is a means to."""
+    expanded: str | None = None
+    """The Recipe or proposal that gave the tasks under it."""
     definition: str
     """A hash of all that the goal says. The inputs themselves stay in the Intent."""
 
@@ -35,7 +39,7 @@ class Coverage(Model):
     """Shows that nothing in the Intent was lost on the way to its tasks."""
 
     goals: list[Covered]
-    """The tasks that support each goal: its own, and its means."""
+    """The tasks that support each goal: its own, those under it, and its means."""
     non_goals: list[Covered]
     """The tasks whose actions are judged against each non-goal."""
     constraints: list[Covered]
@@ -51,27 +55,50 @@ class Coverage(Model):
 
 
 class TaskGraphSpec(Model):
-    """The compiled form of one revision of an Intent."""
+    """The compiled form of one revision of an Intent, or a proposal for one."""
+
+    rules = (
+        (
+            "has(self.proposal) ? !has(self.tasks) && !has(self.coverage)"
+            " : has(self.tasks) && has(self.coverage)",
+            "a proposal has its tasks under spec.proposal, and no coverage: that is worked out",
+        ),
+        (
+            "!has(oldSelf.proposal) || self == oldSelf",
+            "a proposal cannot be edited; create another",
+        ),
+    )
 
     intent: str
     """The Intent's name."""
     intent_hash: str
-    """The hash of the revision that was compiled."""
-    tasks: list[TaskNode]
+    """The hash of the revision that was compiled, or that the proposal is for."""
+    tasks: list[TaskNode] | None = None
     """The tasks, each after those that it depends on."""
-    coverage: Coverage
+    coverage: Coverage | None = None
     """The coverage proof."""
+    proposal: Proposal | None = None
+    """Tasks that someone proposes for the Intent's open goals."""
 
 
 class TaskGraph(Resource):
-    """An Intent's tasks and their order, independent of tools. It has the Intent's name."""
+    """An Intent's tasks and their order, independent of tools. The controller's own has the
+    Intent's name; the rest are proposals."""
 
     plural = "taskgraphs"
     short_names = ("tg",)
+    written_by_users = True
+    rules = (
+        (
+            f"self.metadata.name.startsWith('{PROPOSAL_PREFIX}') == has(self.spec.proposal)",
+            f"a proposal's name, and no other, begins with '{PROPOSAL_PREFIX}'",
+        ),
+    )
     columns = (
         ("Intent", "string", ".spec.intent"),
+        ("Proposer", "string", ".spec.proposal.proposer"),
         ("Uncovered", "string", ".spec.coverage.uncovered"),
     )
 
     spec: TaskGraphSpec
-    """The compiled form of one revision of an Intent."""
+    """The compiled form of one revision of an Intent, or a proposal for one."""

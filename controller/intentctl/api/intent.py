@@ -6,6 +6,7 @@ from pydantic import Field
 
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Cel, Duration, Id, Json, Model, Name, Resource, Text
+from intentctl.api.names import PROPOSAL_PREFIX
 from intentctl.api.rules import (
     Budget,
     Constraint,
@@ -52,9 +53,10 @@ class Goal(Model):
     """Names the goal in dependsOn, in expressions and in messages."""
     description: Text | None = None
     """The goal in words."""
-    outcome: str = Field(min_length=1, max_length=253)
+    outcome: str = Field(default_factory=str, min_length=1, max_length=253)
     """What must become true: objects.applied, objects.patched, objects.deleted, pods.evicted,
-    objects.observed, value.computed, or what a Capability provides."""
+    objects.observed, value.computed, or what a Recipe or a Capability provides. Left out, the goal
+    is open: the Intent waits for a proposed TaskGraph."""
     inputs: Json = Field(default_factory=dict)
     """The outcome's inputs, such as `objects`. `${{ CEL }}` in a string reads earlier goals'
     outputs; `$${{` is the literal text."""
@@ -212,7 +214,13 @@ class Intent(Resource):
         ("Tasks", "string", ".status.progress"),
         ("Message", "string", ".status.summary"),
     )
-    rules = (("size(self.metadata.name) <= 63", "an Intent's name has at most 63 characters"),)
+    rules = (
+        ("size(self.metadata.name) <= 63", "an Intent's name has at most 63 characters"),
+        (
+            f"!self.metadata.name.startsWith('{PROPOSAL_PREFIX}')",
+            f"names that begin with '{PROPOSAL_PREFIX}' are kept for proposed TaskGraphs",
+        ),
+    )
 
     spec: IntentSpec
     """The contract that the controller carries out."""

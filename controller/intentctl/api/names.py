@@ -17,6 +17,8 @@ CHANGE_CAUSE = "kubernetes.io/change-cause"
 CHANGE_CAUSE_FOR = f"{GROUP}/change-cause-for"
 """Annotation: ties that reason to one revision."""
 
+PROPOSAL_PREFIX = "proposal."
+"""Begins the name of every proposed TaskGraph, and of no Intent."""
 DEFAULT_POLICY = "intentctl-default"
 SYSTEM_NAMESPACE = "intentctl-system"
 SIGNING_KEY = "intentctl-signing-key"

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from intentctl.api.base import Json, Model
+from intentctl.api.base import Json, Model, Name
 from intentctl.api.job import JobInputs
 from intentctl.api.selector import LabelSelector
 
@@ -17,6 +17,9 @@ EVICTED = "pods.evicted"
 OBSERVED = "objects.observed"
 COMPUTED = "value.computed"
 JOB = "job.completed"
+
+LIVE = APPLIED, PATCHED, OBSERVED
+"""Those whose outputs are objects that exist."""
 
 
 class ObjectInputs(Model):
@@ -43,6 +46,17 @@ class ObjectSelector(LabelSelector):
 class PodSelector(ObjectSelector):
     api_version: str = Field(default="v1", pattern="^v1$")
     kind: str = Field(default="Pod", pattern="^Pod$")
+    node_name: Name | None = None
+    """Only the pods on this node, apart from those that would come straight back: a DaemonSet's
+    and mirror pods."""
+    all_namespaces: bool = False
+    """Look in every namespace."""
+
+    @model_validator(mode="after")
+    def _one_scope(self) -> Self:
+        if self.all_namespaces and self.namespace:
+            raise ValueError("give either namespace or allNamespaces")
+        return self
 
 
 class DeleteInputs(ObjectInputs):

@@ -81,6 +81,8 @@ def _convert(source: Json, definitions: Json, *, by_users: bool) -> Json:
             name: _convert(part, definitions, by_users=by_users)
             for name, part in properties.items()
         }
+    if "type" not in node:
+        node[PRESERVE] = True  # any value
     if unknown := rest.keys() - _DROPPED:
         raise ValueError(f"no structural form is known for {sorted(unknown)} in {source}")
     return node

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Model
+from intentctl.api.proposal import ProposalStatus
 from intentctl.api.rules import Option, Owners
 
 
@@ -29,6 +30,7 @@ class Reason(StrEnum):
 
     INVALID_SPEC = "InvalidSpec"
     NO_CAPABILITY = "NoCapability"
+    AWAITING_PROPOSAL = "AwaitingProposal"
     PERMISSION_DENIED = "PermissionDenied"
     NON_GOAL_VIOLATED = "NonGoalViolated"
     CONSTRAINT_VIOLATED = "ConstraintViolated"
@@ -201,6 +203,8 @@ class IntentStatus(Model):
     """The questions that wait for people now."""
     open_questions: list[Prompt] | None = None
     """The questions that have no answer yet."""
+    proposal: ProposalStatus | None = None
+    """For an Intent with open goals: what to propose for, and what came of the proposals."""
     overlaps: list[Overlap] | None = None
     """The first objects that this Intent shares with others."""
     dropped: list[str] | None = None

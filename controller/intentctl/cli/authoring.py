@@ -135,6 +135,32 @@ def answer(
         watching.wait(call, [written], timeout)
 
 
+def propose(
+    call: Call,
+    name: Name,
+    file: Annotated[
+        typer.FileBinaryRead,
+        typer.Option("--filename", "-f", metavar="FILE", help="YAML with `tasks`, or - for stdin."),
+    ],
+) -> None:
+    """Propose tasks for an Intent's open goals. You become an author. Exit 1 if refused."""
+    from intentctl.cli.screen import print_json
+    from intentctl.client import dialect, proposing
+
+    text = file.read(dialect.MAX_INPUT).decode("utf-8-sig", "replace")
+    match [document for _, document in dialect.load(text, file.name)]:
+        case [{"tasks": list(tasks), **others}] if not others:
+            proposed = call.run(lambda session: proposing.propose(session, name, tasks))
+        case _:
+            raise ClientError(f"{file.name}: expected one document, with only a list `tasks`")
+    if call.json:
+        print_json(proposed)
+    else:
+        why = f": {proposed.why}" * bool(proposed.why)
+        call.screen().say(f"TaskGraph {proposed.name} {proposed.result}{why}")
+    raise typer.Exit(proposed.result == "refused")
+
+
 def pause(call: Call, name: Name) -> None:
     """Hold an Intent's next steps and repairs until it is resumed."""
     from intentctl.client import intents

@@ -30,6 +30,7 @@ for _command in (
     authoring.answer,
     calling.explain,
     calling.resolve,
+    authoring.propose,
     authoring.pause,
     authoring.resume,
     authoring.retry,

@@ -11,7 +11,7 @@ from intentctl.api.base import Json
 from intentctl.api.outcomes import INTERNAL
 from intentctl.api.plan import Certificate, CertificateStatus
 from intentctl.api.status import Problem, ProblemError, Reason
-from intentctl.client import account, intents
+from intentctl.client import account, intents, recipes
 from intentctl.client.session import Session
 from intentctl.client.sight import Onlooker, VisiblePolicies, VisibleWorld
 from intentctl.cluster.connection import ApiError, Connection
@@ -22,9 +22,10 @@ from intentctl.compiler.graph import DECIDED, Task, resolve_inputs
 from intentctl.compiler.ownership import manager_name
 from intentctl.engine import runs, surveys, tasks
 from intentctl.engine.messages import Facts, Finding, Survey, Surveyed
+from intentctl.engine.sources import foreign_outcomes
 from intentctl.engine.state import Cause, State
 from intentctl.engine.turn import Machine, Turn
-from intentctl.engine.wish import Wish, annotation, compile_contract, wish_of
+from intentctl.engine.wish import Contract, Wish, annotation, compile_contract, wish_of
 from intentctl.executors.world import World
 from intentctl.governance.asks import Shown, show
 from intentctl.governance.rules import Decision
@@ -75,11 +76,17 @@ class Forecast:
 
 async def plan(session: Session, manifest: Json) -> Forecast:
     session, name = session.home(manifest), manifest["metadata"]["name"]
-    contract = compile_contract(name, session.namespace, manifest["spec"])
-    if problem := contract.problem:
-        certificate = certify(contract.revision, contract.graph, {}, problem, compensates=False)
-        return Forecast(name, session.namespace, "", certificate, problem)
+    if not foreign_outcomes(manifest["spec"]):
+        contract = compile_contract(name, session.namespace, manifest["spec"])
+        if contract.problem:
+            return _unplannable(name, session.namespace, contract, [])
     return await _Planner(session, name).plan(manifest)
+
+
+def _unplannable(name: str, namespace: str, contract: Contract, unchecked: list[str]) -> Forecast:
+    problem = contract.problem
+    certificate = certify(contract.revision, contract.graph, {}, problem, compensates=False)
+    return Forecast(name, namespace, "", certificate, problem, unchecked=unchecked)
 
 
 class _Planner:
@@ -93,7 +100,10 @@ class _Planner:
     async def plan(self, manifest: Json) -> Forecast:
         session = self._session
         stored, state, history_known = await self._stored()
-        turn = await self._begin(await self._wish(manifest, stored), state)
+        wish = await self._wish(manifest, stored, state)
+        if wish.contract.problem:
+            return _unplannable(self._name, session.namespace, wish.contract, self._unchecked)
+        turn = await self._begin(wish, state)
         acting = await account.impersonate(session, turn.wish.contract.account)
         world = self._world([acting, session.connection] if acting else [session.connection])
         policies = VisiblePolicies(session.connection, set(turn.work.namespaces))
@@ -144,7 +154,7 @@ class _Planner:
         self._unchecked.append("what earlier runs did: you cannot read the Intent and its plan")
         return stored, State(), False
 
-    async def _wish(self, manifest: Json, stored: Json | None) -> Wish:
+    async def _wish(self, manifest: Json, stored: Json | None, state: State) -> Wish:
         """The Intent as the server would store it, or else as written."""
         session, intent = self._session, None
         verbs = ["patch"] if stored else ["patch", "create"]
@@ -163,7 +173,7 @@ class _Planner:
             authors = names.join_authors((*earlier, (await session.caller()).username))
             meta = {"name": self._name, "namespace": session.namespace}
             intent = manifest | {"metadata": meta | {"annotations": {names.AUTHORS: authors}}}
-        wish = wish_of(intent, compile_contract(self._name, session.namespace, intent["spec"]))
+        wish = wish_of(intent, await recipes.contract(session, intent, state, self._unchecked))
         if wish.desired == "Paused":
             self._notes.append("It is paused: no step starts until it is resumed.")
         return wish
@@ -252,7 +262,8 @@ def _spot(sentence: str, things: Iterable[object]) -> list[str]:
 
 
 def _planned(turn: Turn, task: Task, finding: Finding | None) -> PlannedTask:
-    head = task.id, task.outcome, task.needs
+    origin = turn.wish.contract.origins.get(task.id)
+    head = task.id, origin or task.outcome, task.needs
     if not turn.progress(task.id).open:
         return PlannedTask(*head, "CarriedOver")
     if task.unanswered:
@@ -271,7 +282,7 @@ def _planned(turn: Turn, task: Task, finding: Finding | None) -> PlannedTask:
             show(task.id, written, undone=undone), action.decisions, action.old is None
         )
 
-    head = task.id, task.way(preview.way).outcome, task.needs
+    head = task.id, origin or task.way(preview.way).outcome, task.needs
     notes = (
         *["only if its condition holds"] * (preview.applies is None),
         *(f"passes over {why}" for why in finding.passed_over),

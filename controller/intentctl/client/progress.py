@@ -9,11 +9,15 @@ from intentctl.api.answers import Prompt
 from intentctl.api.base import Json
 from intentctl.api.status import Overlap, PendingDecision, Phase
 from intentctl.client.intents import current_status
+from intentctl.client.recipes import pinned
 from intentctl.client.session import Session
 from intentctl.compiler.graph import revision
 from intentctl.engine.state import State
-from intentctl.engine.wish import Contract, annotation, compile_contract
+from intentctl.engine.wish import Contract, annotation
 from intentctl.engine.work import work_of
+
+Compiled = dict[tuple[str, str], Contract]
+"""The latest contract, by its revision and basis."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,28 +58,20 @@ class Standing:
 
 async def standing(session: Session, name: str) -> Standing:
     intent = await session.intent(name)
-    return await _standing(session, intent, _contract(intent, None))
+    return await _standing(session, intent, {})
 
 
 async def follow(session: Session, name: str) -> AsyncGenerator[Standing]:
     """The standing now, and whenever it changes."""
-    contract = last = None
+    last, compiled = None, Compiled()
     async with aclosing(session.follow(name, plan=True)) as versions:
         async for intent in versions:
-            contract = _contract(intent, contract)
-            if (now := await _standing(session, intent, contract)) != last:
+            if (now := await _standing(session, intent, compiled)) != last:
                 yield now
             last = now
 
 
-def _contract(intent: Json, known: Contract | None) -> Contract:
-    if known and known.revision == revision(intent["spec"]):
-        return known
-    meta = intent["metadata"]
-    return compile_contract(meta["name"], meta["namespace"], intent["spec"])
-
-
-async def _standing(session: Session, intent: Json, contract: Contract) -> Standing:
+async def _standing(session: Session, intent: Json, compiled: Compiled) -> Standing:
     status = current_status(intent)
     plan = await session.plan(intent) if status else None
     unseen = {"reason": "", "message": "the controller has not seen this revision yet"}
@@ -91,7 +87,7 @@ async def _standing(session: Session, intent: Json, contract: Contract) -> Stand
         progress=status.get("progress"),
         authors=names.split_authors(annotation(intent, names.AUTHORS)),
         pending_decisions=[PendingDecision.parse(p) for p in status.get("pendingDecisions", ())],
-        tasks=_tasks(plan[1], contract) if plan else None,
+        tasks=_tasks(intent, plan[1], compiled) if plan else None,
         dropped=status.get("dropped", []),
         open_questions=[Prompt.parse(prompt) for prompt in status.get("openQuestions", ())],
         overlaps=[Overlap.parse(overlap) for overlap in status.get("overlaps", ())],
@@ -100,11 +96,19 @@ async def _standing(session: Session, intent: Json, contract: Contract) -> Stand
     )
 
 
-def _tasks(state: State, contract: Contract) -> list[TaskProgress]:
-    if not state.run or state.run.revision != contract.revision:
+def _tasks(intent: Json, state: State, compiled: Compiled) -> list[TaskProgress]:
+    if not state.run or state.run.revision != revision(intent["spec"]):
+        return []
+    if (key := (state.run.revision, state.run.basis)) not in compiled:
+        compiled.clear()
+        compiled[key] = pinned(intent, state)
+    contract = compiled[key]
+    if not contract.made(*key) and state.run.follows_spec:  # it is blocked, and has no tasks
         return []
     return [
-        TaskProgress(task.id, task.outcome, task.needs, progress.status, progress.note)
+        TaskProgress(task.id, outcome, task.needs, progress.status, progress.note)
         for task in work_of(contract, state.run).tasks.values()
-        for progress in [state.progress(task.id)]
+        for progress, outcome in [
+            (state.progress(task.id), contract.origins.get(task.id, task.outcome))
+        ]
     ]

@@ -98,9 +98,9 @@ class VisibleWorld(World):
             return live and self.noted(target, live)
         raise UnseenError
 
-    async def select(self, among: Target, selector: str, most: int) -> list[Json]:
+    async def select(self, among: Target, selector: str, most: int, node: str = "") -> list[Json]:
         if world := await self.reader(among):
-            return await world.select(among, selector, most)
+            return await world.select(among, selector, most, node)
         raise UnseenError
 
     async def send(self, action: Action, *, dry_run: bool = False) -> Json:

@@ -20,7 +20,7 @@ import orjson
 from cel_expr_python import cel
 from cel_expr_python.ext import ext_optional, ext_strings
 
-Language = Literal["rule", "input", "condition", "success", "invariant", "validator"]
+Language = Literal["rule", "input", "condition", "success", "invariant", "validator", "recipe"]
 
 MAX_LENGTH = 4096
 
@@ -33,7 +33,7 @@ STRING_LITERAL = (
     r"""|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\""""
     r"""|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
 )
-_TOKEN = re.compile(rf"//[^\n]*|{STRING_LITERAL}|\w+|\S", re.DOTALL)
+TOKEN = re.compile(rf"//[^\n]*|{STRING_LITERAL}|\w+|\S", re.DOTALL)
 
 # A call of anything else may multiply the work by the size of the input.
 _LINEAR = {"has", "size", "int", "uint", "double", "bool", "string", "dyn", "type", "in"}
@@ -53,6 +53,7 @@ _VARIABLES: dict[Language, dict[str, cel.Type]] = {
     "success": dict.fromkeys([*SOURCES, "outputs"], _MAP) | _OBJECTS,
     "invariant": _OBJECTS,
     "validator": {"inputs": _MAP, "outputs": _MAP},
+    "recipe": {"params": _MAP},
     "rule": {
         "action.verb": _TEXT,
         "action.group": _TEXT,
@@ -119,7 +120,7 @@ def parse(source: str, language: Language, *, trusted: bool = False) -> Expressi
         raise CelError(f"an expression has at most {MAX_LENGTH} characters")
     if "\0" in source:
         raise CelError("an expression cannot hold a NUL character")
-    tokens = tuple(t for t in _TOKEN.findall(source) if not t.startswith("//"))
+    tokens = tuple(t for t in TOKEN.findall(source) if not t.startswith("//"))
     expression = Expression(
         source,
         language,
@@ -134,7 +135,7 @@ def parse(source: str, language: Language, *, trusted: bool = False) -> Expressi
         result = _program(source, language).return_type()
     except RuntimeError as error:
         raise CelError(_tidy(str(error))) from None
-    if language != "input" and result not in (cel.Type.BOOL, cel.Type.DYN):
+    if language not in ("input", "recipe") and result not in (cel.Type.BOOL, cel.Type.DYN):
         raise CelError(f"must be true or false, but gives {result.name().lower()}")
     return expression
 

@@ -4,13 +4,14 @@ from intentctl.api.graph import Coverage, Covered, TaskGraphSpec, TaskNode
 from intentctl.api.intent import IntentSpec
 from intentctl.api.outcomes import COMPUTED
 from intentctl.compiler.cel import CHOICE
+from intentctl.compiler.expansion import Expansion, Parts
 from intentctl.compiler.graph import DECIDED, Graph
 from intentctl.compiler.invariants import LAST_CHECK
 
 EVERY_ACTING_TASK = "*"
 
 
-def prove(spec: IntentSpec, graph: Graph) -> Coverage:
+def prove(spec: IntentSpec, graph: Graph, under: Parts | None = None) -> Coverage:
     """Derived from the graph, so that a goal or guard lost in compilation shows as uncovered."""
     acting = {task.id for task in graph.tasks.values() if task.outcome not in (COMPUTED, DECIDED)}
     asks = {task.id for task in graph.tasks.values() if task.outcome != COMPUTED}
@@ -20,6 +21,8 @@ def prove(spec: IntentSpec, graph: Graph) -> Coverage:
     for task in graph.tasks.values():
         for end in task.serves:
             supporters[end].append(task.id)
+    for goal, below in (under or {}).items():
+        supporters[goal] += [task for task in below if task in graph.tasks]
     parts = {
         "goals": list(supporters.items()),
         "nonGoals": [(rule.id, judged) for rule in spec.non_goals],
@@ -43,13 +46,14 @@ def prove(spec: IntentSpec, graph: Graph) -> Coverage:
     uncovered += [
         f"success/{goal}"
         for goal, by in supporters.items()
-        if by[1:] and goal not in acting and not checks[goal]
+        if by[1:] and goal not in acting and not checks[goal] and goal not in (under or {})
     ]
     covered = {part: [Covered(id=name, by=by) for name, by in rows] for part, rows in parts.items()}
     return Coverage.model_validate(covered | {"uncovered": uncovered})
 
 
-def task_graph(name: str, revision: str, spec: IntentSpec, graph: Graph) -> TaskGraphSpec:
+def task_graph(name: str, revision: str, expansion: Expansion, graph: Graph) -> TaskGraphSpec:
+    spec = expansion.spec
     subjects = [(subject.id, set(subject.goals or ())) for subject in spec.affected_subjects]
     nodes = [
         TaskNode(
@@ -58,10 +62,11 @@ def task_graph(name: str, revision: str, spec: IntentSpec, graph: Graph) -> Task
             depends_on=list(task.needs),
             affects=[who for who, goals in subjects if task.id in goals or not goals] or None,
             serves=list(task.serves) or None,
+            expanded=expansion.origins.get(task.id),
             definition=task.definition,
         )
         for task in graph.tasks.values()
     ]
     return TaskGraphSpec(
-        intent=name, intent_hash=revision, tasks=nodes, coverage=prove(spec, graph)
+        intent=name, intent_hash=revision, tasks=nodes, coverage=prove(spec, graph, expansion.parts)
     )

@@ -7,12 +7,10 @@ from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel, readiness, schemas
 from intentctl.compiler.graph import Task
 
-_CAN_CHANGE = (outcomes.APPLIED, outcomes.PATCHED, outcomes.OBSERVED)
-
 
 def unmet(task: Task, outputs: Json, earlier: Json) -> str | None:
     """What is still missing. Raises if waiting cannot help."""
-    live = task.outcome in _CAN_CHANGE
+    live = task.outcome in outcomes.LIVE
     free_form = task.outcome == outcomes.COMPUTED or outcomes.is_call(task.outcome)
     objects = [] if free_form else outputs.get("objects", [])
     for item in objects if task.wait and live else ():

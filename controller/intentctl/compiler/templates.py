@@ -1,6 +1,7 @@
 """`${{ CEL }}` in a goal's inputs. Only the author's text is scanned, never a resolved value."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isfinite
 from typing import Any
@@ -50,7 +51,7 @@ def parse(inputs: Json, place: str) -> tuple[Json, list[Template]]:
         if not isinstance(value, str) or "${{" not in value:
             return value
         try:
-            parts = _split(value)
+            parts = tuple(cel.parse(s, "input") if code else s for s, code in pieces(value))
         except cel.CelError as error:
             hint = "write $${{ for the literal text, and goals['a-b'] for an id with a hyphen"
             raise ProblemError(Reason.INVALID_SPEC, f"{place}: {error} ({hint})") from None
@@ -62,19 +63,21 @@ def parse(inputs: Json, place: str) -> tuple[Json, list[Template]]:
     return walk(inputs, place, 0), found
 
 
-def _split(text: str) -> tuple[str | cel.Expression, ...]:
-    parts: list[str | cel.Expression] = []
+def pieces(text: str) -> Iterator[tuple[str, bool]]:
+    """The parts of a string, each with whether it is the source of an expression."""
     at = 0
     while opener := _OPENER.search(text, at):
-        parts.append(text[at : opener.start()])
+        if at < opener.start():
+            yield text[at : opener.start()], False
         if opener.group() == "$${{":
-            parts.append("${{")
+            yield "${{", False
             at = opener.end()
         else:
             end = _closer(text, opener.end())
-            parts.append(cel.parse(text[opener.end() : end].strip(), "input"))
+            yield text[opener.end() : end].strip(), True
             at = end + 2
-    return tuple(part for part in (*parts, text[at:]) if part)
+    if text[at:]:
+        yield text[at:], False
 
 
 def _closer(text: str, start: int) -> int:
@@ -86,9 +89,9 @@ def _closer(text: str, start: int) -> int:
     raise cel.CelError(f"${{{{ is not closed by }}}} within {cel.MAX_LENGTH} characters")
 
 
-def resolve(inputs: Json, outputs: dict[str, Json]) -> Json:
-    """Fill in the Templates from the outputs of earlier goals."""
-    scope = cel.Scope(cel.results(outputs))
+def resolve(inputs: Json, outputs: dict[str, Json], params: Json | None = None) -> Json:
+    """Fill in the Templates from the outputs of earlier goals, or a Recipe's parameters."""
+    scope = cel.Scope(cel.results(outputs) | {"params": params or {}})
     room = MAX_RESOLVED
 
     def evaluate(expression: cel.Expression, place: str) -> Any:
@@ -113,7 +116,7 @@ def resolve(inputs: Json, outputs: dict[str, Json]) -> Json:
         if not isinstance(value, Template):
             return value
         parts = [p if isinstance(p, str) else evaluate(p, value.place) for p in value.parts]
-        return parts[0] if len(parts) == 1 else "".join(map(_as_text, parts))
+        return parts[0] if len(parts) == 1 else "".join(map(as_text, parts))
 
     return {key: walk(item) for key, item in inputs.items()}
 
@@ -125,7 +128,7 @@ def _has_no_number(value: Any) -> bool:
     return isinstance(value, float) and not isfinite(value)
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()

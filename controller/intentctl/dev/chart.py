@@ -4,6 +4,7 @@ from pathlib import Path
 
 from intentctl.api import names
 from intentctl.api.base import Json
+from intentctl.api.proposal import FORGED_PROPOSAL
 from intentctl.dev.http import ApiError, Http
 
 _PACKAGED = Path(__file__).with_name("helm-chart")
@@ -23,6 +24,7 @@ def admission_in_force(http: Http) -> bool:
         ("intentctl-intents", "Intent", _INTENT, _PROBE),
         ("intentctl-approvals", "Approval", _VOTE, _PROBE),
         ("intentctl-controller-only", "Record", {"intent": "probe", "intentUid": "0"}, _PROBE),
+        ("intentctl-proposals", "TaskGraph", FORGED_PROPOSAL, _PROBE),
         ("intentctl-fields", "IntentPolicy", {"misspelt": True}, None),
     )
     for policy, kind, spec, user in refusals:
@@ -39,7 +41,8 @@ def _refusal(http: Http, kind: str, spec: Json, user: str | None = None) -> str:
         path = names.path("intentpolicies")
     else:
         path = names.path(f"{kind.lower()}s", names.SYSTEM_NAMESPACE)
-    body = {"apiVersion": names.API_VERSION, "kind": kind, "metadata": {"generateName": "probe-"}}
+    meta = {"generateName": names.PROPOSAL_PREFIX * (kind == "TaskGraph") + "probe-"}
+    body = {"apiVersion": names.API_VERSION, "kind": kind, "metadata": meta}
     try:
         http.request("POST", f"{path}?dryRun=All", body | {"spec": spec}, user=user)
     except ApiError as error:

@@ -69,6 +69,7 @@ def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> Int
         conditions=[_condition(wish, facts, previous, *row) for row in conditions],
         pending_decisions=pending or None,
         open_questions=list(wish.contract.questions) or None,
+        proposal=wish.contract.proposal,
         overlaps=list(facts.overlaps[:_OVERLAPS_LISTED]) or None,
         dropped=swept.outputs["dropped"][:_REMAINS_LISTED] or None if swept else None,
         remains=list(current.remains[:_REMAINS_LISTED]) or None if current and ended else None,

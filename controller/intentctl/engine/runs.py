@@ -6,6 +6,7 @@ from intentctl.api.status import Problem, Reason
 from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.certificate import bindings
 from intentctl.compiler.graph import Graph
+from intentctl.compiler.hashing import digest
 from intentctl.engine import endings, steps, surveys
 from intentctl.engine.state import Cause, Plan, Run, Standing
 from intentctl.engine.transitions import ENDED, WORKING, Move, Stage, Status
@@ -28,7 +29,20 @@ def wanted(wish: Wish, run: Run | None) -> Cause | None:
         return Cause.REVOKED if again else None
     if edited or run.cause is Cause.REVOKED:
         return Cause.EDITED
-    return Cause.RETRIED if retried else None
+    if retried:
+        return Cause.RETRIED
+    replanned = run.stage in WORKING and run.follows_spec and run.basis != wish.contract.basis
+    return Cause.REPLANNED if replanned else None
+
+
+def keeps_pins(wish: Wish, run: Run | None) -> bool:
+    """Whether the Intent is compiled from what its run pinned, and not from what is there now."""
+    if not run or run.revision != wish.contract.revision:
+        return False
+    if wish.desired == "Revoked":
+        return True
+    stuck = run.stage is Stage.PLANNING and run.blocked and run.follows_spec
+    return not stuck and wanted(wish, run) in (None, Cause.REPLANNED)
 
 
 def lost(wish: Wish, number: int, retry: str, why: str, now: float) -> tuple[Run, Entry]:
@@ -51,7 +65,7 @@ def recover(turn: Turn) -> None:
 def _load_work(turn: Turn) -> None:
     run, contract = turn.run, turn.wish.contract
     # A run of an older revision is only ended, which needs no graph.
-    known = run.revision == contract.revision or run.cause is Cause.REVOKED
+    known = contract.made(run.revision, run.basis) or run.cause is Cause.REVOKED
     turn.memory.work = work_of(contract, run) if known else Graph()
     tasks = turn.work.tasks.items() if run.stage in WORKING else ()
     turn.memory.open = {name: task for name, task in tasks if turn.progress(name).open}
@@ -64,7 +78,12 @@ def begin(turn: Turn, cause: Cause) -> None:
         turn.move_run(Move.SUPERSEDE, cause)
     scope, remains = tuple(drifted), tuple[str, ...]()
     unrepaired = last and last.cause is Cause.DRIFTED and last.stage is not Stage.SUCCEEDED
-    if last and (unrepaired or drifted) and cause is Cause.RETRIED:
+    if (
+        last
+        and (unrepaired or drifted)
+        and cause is Cause.RETRIED
+        and last.basis == wish.contract.basis
+    ):
         cause, scope = Cause.DRIFTED, scope or last.scope
     repair, revocation = cause is Cause.DRIFTED, cause is Cause.REVOKED
     past = last or Run(0, cause, "", "", (), turn.now)
@@ -96,15 +115,22 @@ def begin(turn: Turn, cause: Cause) -> None:
         drifted=drifted_objects(turn) if repair else (),
         amends=() if repair or revocation or wish.contract.problem else _weakened(turn),
         ordered=past.ordered,
+        basis=wish.contract.basis,
     )
     turn.tasks, turn.asks, turn.candidates = {}, {}, {}
     turn.calls = {
         n: c for n, c in turn.calls.items() if c.doubtful or c.standing is not Standing.IDLE
     }
+    if turn.pins != wish.contract.pins:
+        turn.pins = wish.contract.pins
     turn.memory = Memory(barrier=turn.memory.barrier, watched=turn.memory.watched)
     _load_work(turn)
     turn.plan = Plan(tuple(bindings(turn.work, {})))
     evidence = {"revision": turn.run.revision, "generation": wish.generation}
+    if turn.pins:
+        evidence["sources"] = {
+            key: [pin["name"], digest(pin["spec"])] for key, pin in turn.pins.items()
+        }
     if repair:
         evidence["drifted"] = turn.run.drifted
     actor = CONTROLLER if repair else ", ".join(wish.authors)

@@ -20,6 +20,7 @@ class Cause(StrEnum):
     SUBMITTED = "Submitted"
     EDITED = "Edited"
     RETRIED = "Retried"
+    REPLANNED = "Replanned"
     DRIFTED = "Drifted"
     REVOKED = "Revoked"
 
@@ -60,6 +61,8 @@ class Run:
     ordered: int = 0
     """The `order` of the latest step that had an effect."""
     ended_at: float = 0
+    basis: str = ""
+    """Its contract's, which tells what Recipes and proposal it follows."""
 
     @property
     def id(self) -> str:
@@ -229,6 +232,8 @@ class State:
     made: dict[str, int] = field(default_factory=dict)
     """The calls that are not to be repeated unasked, each with the run that made it."""
     candidates: dict[str, tuple[Candidate, ...]] = field(default_factory=dict)
+    pins: dict[str, Json] = field(default_factory=dict)
+    """The Recipes and the proposal that the run follows."""
 
     @property
     def attestations(self) -> dict[str, Ask]:

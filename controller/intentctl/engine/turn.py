@@ -85,6 +85,7 @@ class Turn:
         self.results, self.applied = dict(state.results), dict(state.applied)
         self.owed, self.calls, self.made = dict(state.owed), dict(state.calls), dict(state.made)
         self.candidates = dict(state.candidates)
+        self.pins = state.pins
         self.memory = replace(
             memory,
             open=dict(memory.open),
@@ -107,7 +108,8 @@ class Turn:
     @property
     def state(self) -> State:
         parts = self.tasks, self.asks, self.steps, self.results, self.applied, self.owed
-        return State(self.maybe_run, self.plan, *parts, self.calls, self.made, self.candidates)
+        more = self.calls, self.made, self.candidates, self.pins
+        return State(self.maybe_run, self.plan, *parts, *more)
 
     @property
     def work(self) -> Graph:

@@ -1,22 +1,33 @@
 """What an Intent asks for right now: its stored form, compiled."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from intentctl.api import names
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Json, seconds
 from intentctl.api.graph import TaskGraphSpec
-from intentctl.api.intent import Subject
+from intentctl.api.intent import IntentSpec, Subject
 from intentctl.api.outcomes import is_call
+from intentctl.api.proposal import ProposalStatus, Refusal
 from intentctl.api.rules import Budget, Preferences
 from intentctl.api.status import Problem, ProblemError, Reason
-from intentctl.compiler import people
+from intentctl.compiler import people, proposals
 from intentctl.compiler.compile import compile_graph, parse_spec
+from intentctl.compiler.cookbook import Cookbook
 from intentctl.compiler.coverage import task_graph
+from intentctl.compiler.expansion import Expansion, changed, expand
 from intentctl.compiler.graph import Graph, revision
+from intentctl.compiler.hashing import digest
 from intentctl.compiler.invariants import Invariant, compile_invariants
+from intentctl.engine.sources import NO_SOURCES, PROPOSAL, Sources, foreign_outcomes
 from intentctl.governance.rules import Rules, intent_rules
+
+_DISTRUSTED = (
+    "it was written while the admission policies were not known to be in force, so its proposer"
+    " is unchecked"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +52,17 @@ class Contract:
     budget: Budget | None = None
     calls: bool = False
     """Whether any of its tasks is bound to a capability."""
+    pins: dict[str, Json] = field(default_factory=dict)
+    """The Recipes and the proposal that it was compiled from."""
+    basis: str = ""
+    """Tells apart the contracts of one revision. Empty if the spec alone decides."""
+    origins: dict[str, str] = field(default_factory=dict)
+    """What each expanded goal was expanded by."""
+    proposal: ProposalStatus | None = None
+
+    def made(self, revision: str, basis: str) -> bool:
+        """Whether a run with these was planned from this very contract."""
+        return (revision, basis) == (self.revision, self.basis)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,37 +79,92 @@ class Wish:
     """It was written while admission was not known to check who wrote it."""
 
 
-def compile_contract(name: str, namespace: str, stored: Any) -> Contract:
+def compile_contract(
+    name: str, namespace: str, stored: Any, sources: Sources = NO_SOURCES
+) -> Contract:
     """A stored spec may break today's schema, so any content gives a Contract."""
     hashed = revision(stored if isinstance(stored, dict) else {})
+    spec, book = None, Cookbook(namespace, sources.recipes)
+
+    def compiled(spec: IntentSpec, expansion: Expansion) -> Contract:
+        return _compiled(name, namespace, hashed, spec, expansion)
+
     try:
         spec = parse_spec(stored)
-        graph = compile_graph(spec, namespace)
-        rules = intent_rules(spec, graph)
-        invariants = compile_invariants(spec, namespace)
-        if spec.supersedes == name:
-            raise ProblemError(Reason.INVALID_SPEC, "spec.supersedes: an Intent cannot name itself")
+        if not (unplanned := list(proposals.open_goals(spec))):
+            return compiled(spec, expand(spec, book))
+        compiled(spec, expand(proposals.outline(spec), book))  # its own faults come first
     except ProblemError as error:
-        return Contract(hashed, error.problem)
+        return _stuck(hashed, error.problem, spec if foreign_outcomes(stored) else None)
+    standing = ProposalStatus(intent_hash=hashed, open_goals=unplanned)
+    for offer in sources.proposals:
+        try:
+            if not offer["trusted"]:
+                raise ProblemError(Reason.ADMISSION_NOT_ENFORCED, _DISTRUSTED)
+            proposal = proposals.bound(offer["spec"], spec, sources.uid, hashed)
+            contract = compiled(spec, proposals.fitted(spec, proposal, offer["name"], book))
+        except ProblemError as error:
+            refusal = Refusal(name=offer["name"], why=str(error)[:1000])
+            standing = changed(standing, refused=[*(standing.refused or ()), refusal])
+        else:
+            pins = contract.pins | {PROPOSAL: offer}
+            standing = changed(standing, accepted=offer["name"])
+            return replace(contract, pins=pins, basis=digest(pins), proposal=standing)
+    return replace(_stuck(hashed, _awaiting(name, namespace, standing), spec), proposal=standing)
+
+
+def _compiled(
+    name: str, namespace: str, hashed: str, spec: IntentSpec, expansion: Expansion
+) -> Contract:
+    """Rules come from the spec as it was written, so no Recipe or proposal changes a decision."""
+    graph = compile_graph(expansion.spec, namespace)
+    rules = intent_rules(spec, graph)
+    invariants = compile_invariants(spec, namespace)
+    if spec.supersedes == name:
+        raise ProblemError(Reason.INVALID_SPEC, "spec.supersedes: an Intent cannot name itself")
     deadline = spec.termination.deadline
     return Contract(
         hashed,
         graph=graph,
         rules=rules,
-        published=task_graph(name, hashed, spec, graph),
+        published=task_graph(name, hashed, expansion, graph),
         account=spec.authorization.service_account_name,
         deadline=seconds(deadline) if deadline else None,
         compensates=spec.termination.on_failure == "Compensate",
         continuous=spec.lifecycle == "Continuous",
         invariants=invariants,
-        subjects=tuple(spec.affected_subjects),
+        subjects=tuple(expansion.spec.affected_subjects),
         assumptions=people.assumptions(spec),
         questions=people.prompts(spec),
         preferences=spec.preferences,
         budget=spec.budget,
         calls=any(is_call(way.outcome) for t in graph.tasks.values() for way in (t, *t.others)),
         supersedes=spec.supersedes or "",
+        pins=expansion.recipes,
+        basis=digest(expansion.recipes) if expansion.recipes else "",
+        origins=expansion.origins,
     )
+
+
+def _stuck(hashed: str, problem: Problem, spec: IntentSpec | None) -> Contract:
+    """`spec` is given if the fault may lie outside it. Its rules are then kept, as a revocation
+    needs no more, and must not wait for a Recipe or a proposal."""
+    contract = Contract(hashed, problem, basis=digest(problem.message) if spec else "")
+    with suppress(ProblemError):
+        if spec:
+            account = spec.authorization.service_account_name
+            return replace(contract, rules=intent_rules(spec, Graph()), account=account)
+    return contract
+
+
+def _awaiting(name: str, namespace: str, standing: ProposalStatus) -> Problem:
+    goals, refused = ", ".join(standing.open_goals[:5]), standing.refused
+    last = f"{refused[0].name} was refused: {refused[0].why}; it " if refused else ""
+    message = (
+        f"goal {goals}: {last}waits for a proposal for intentHash {standing.intent_hash};"
+        f" run: intentctl propose {name} -n {namespace} -f FILE"
+    )
+    return Problem(Reason.AWAITING_PROPOSAL, message)
 
 
 def annotation(intent: Json, key: str) -> str:
@@ -95,15 +172,20 @@ def annotation(intent: Json, key: str) -> str:
 
 
 def wish_of(intent: Json, contract: Contract, *, doubted: bool = False) -> Wish:
-    meta = intent["metadata"]
+    meta, desired = intent["metadata"], (intent.get("spec") or {}).get("desiredState", "Active")
+    authors = names.split_authors(annotation(intent, names.AUTHORS))
+    if offer := contract.pins.get(PROPOSAL):
+        authors = tuple(dict.fromkeys((*authors, offer["spec"]["proposal"]["proposer"])))
+    if desired == "Revoked" and contract.problem and contract.account:
+        contract = replace(contract, problem=None)
     return Wish(
         meta["name"],
         meta["namespace"],
         meta.get("uid", ""),
         meta.get("generation", 0),
         contract,
-        desired=(intent.get("spec") or {}).get("desiredState", "Active"),
+        desired=desired,
         retry=annotation(intent, names.RETRY),
-        authors=names.split_authors(annotation(intent, names.AUTHORS)),
+        authors=authors,
         doubted=doubted,
     )

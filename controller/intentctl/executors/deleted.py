@@ -1,7 +1,7 @@
 """objects.deleted and pods.evicted: remove exactly the uids that were judged."""
 
 from intentctl.api.base import Json
-from intentctl.api.outcomes import DeleteInputs, ObjectSelector
+from intentctl.api.outcomes import DeleteInputs, ObjectSelector, PodSelector
 from intentctl.api.status import ProblemError, Reason
 from intentctl.cluster.sharing import together
 from intentctl.compiler import manifests
@@ -9,7 +9,7 @@ from intentctl.compiler.actions import Action, Method, Preview, Target
 from intentctl.compiler.manifests import Reference
 from intentctl.engine.state import step_key
 from intentctl.executors.protocol import Case, Executor, gather
-from intentctl.executors.world import UnservedError, World, trace
+from intentctl.executors.world import UnservedError, World, member, trace
 
 # Kinds that are nothing but their manifest. Any other may hold data, or do work when created.
 _RECREATABLE = {
@@ -40,7 +40,8 @@ def removal(
 
 
 async def _collection(case: Case, selector: ObjectSelector) -> Target:
-    namespace = selector.namespace or case.namespace
+    everywhere = isinstance(selector, PodSelector) and selector.all_namespaces
+    namespace = "" if everywhere else selector.namespace or case.namespace
     named = manifests.checked(
         Reference(selector.api_version, selector.kind, namespace, "-"), "selector"
     )
@@ -93,11 +94,13 @@ class Deleted(Executor):
             uids = {undo.target: undo.uid for undo in chosen}
             read = await together(case.world.read(target) for target in uids)
         else:
-            read = [*await case.world.select(among, selector.query(), most)]
+            node = selector.node_name if isinstance(selector, PodSelector) else None
+            read = [*await case.world.select(among, selector.query(), most, node or "")]
             if len(read) > most:
                 fault = f"more than max ({most}) {among.resource} match {selector.query()!r}"
+                fault += f" on node {node}" if node else ""
                 raise ProblemError(Reason.LIMIT_EXCEEDED, f"{fault}; narrow it, or raise max")
-            uids = {among._replace(name=live["metadata"]["name"]): "" for live in read if live}
+            uids = {member(among, live): "" for live in read if live}
         found = [self._one(case, t, live, uids[t]) for t, live in zip(uids, read, strict=True)]
         return gather(list(uids), found, selected=among)
 

@@ -58,6 +58,17 @@ def trace(target: Target, uid: str) -> Json:
     return {"apiVersion": target.api_version, "kind": target.kind, "metadata": meta}
 
 
+def member(among: Target, live: Json) -> Target:
+    meta = live["metadata"]
+    return among._replace(namespace=meta.get("namespace", ""), name=meta["name"])
+
+
+def _tied_to_its_node(pod: Json) -> bool:
+    meta = pod["metadata"]
+    owners = [owner["kind"] for owner in meta.get("ownerReferences", ()) if owner.get("controller")]
+    return "DaemonSet" in owners or "kubernetes.io/config.mirror" in meta.get("annotations", {})
+
+
 class Standing(Enum):
     """How another Intent stands to the fields that it has written."""
 
@@ -121,10 +132,11 @@ class World:
                 return None
             raise
 
-    async def select(self, among: Target, selector: str, most: int) -> list[Json]:
-        """The objects that match, or more than `most` of them."""
+    async def select(self, among: Target, selector: str, most: int, node: str = "") -> list[Json]:
+        """The objects that match, or more than `most` of them. With `node`, its movable pods."""
         found: list[Json] = []
         query: Json = {"labelSelector": selector, "limit": most + 1}
+        query |= {"fieldSelector": f"spec.nodeName={node}"} if node else {}
         kind = {"apiVersion": among.api_version, "kind": among.kind}
         while True:
             try:
@@ -134,8 +146,8 @@ class World:
                     raise
                 return found
             for item in page["items"]:
-                target = among._replace(name=item["metadata"]["name"])
-                found.append(self.noted(target, hide(item | kind)))
+                if not (node and _tied_to_its_node(item)):
+                    found.append(self.noted(member(among, item), hide(item | kind)))
             query["continue"] = page["metadata"].get("continue")
             if len(found) > most or not query["continue"]:
                 return found

@@ -83,7 +83,7 @@ def judge(court: Court, action: Action) -> Verdict:
                 fault = f"violates {rule.label}; change the goal, or have the rule changed"
                 return _deny(rule.reason, action, fault)
         for reserved in rules.reservations:
-            named = action.goal in reserved.goals or action.target.key in reserved.targets
+            named = reserved.names(action)
             answer = named or (outcome(reserved.match) if reserved.match else False)
             if isinstance(answer, str):
                 label = f"decision {reserved.decision.id}"

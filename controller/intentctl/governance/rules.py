@@ -1,7 +1,7 @@
 """Non-goals, constraints and decisions, compiled from an Intent or a policy."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import orjson
@@ -16,7 +16,7 @@ from intentctl.api.policy import IntentPolicySpec
 from intentctl.api.rules import Constraint, Evidence, IntentDecision, Option, PolicyDecision
 from intentctl.api.status import Problem, ProblemError, Reason
 from intentctl.compiler import cel
-from intentctl.compiler.actions import RISKS
+from intentctl.compiler.actions import RISKS, Action
 from intentctl.compiler.graph import Graph, unique
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.ordering import downstream
@@ -55,6 +55,15 @@ class Reservation:
     targets: frozenset[str] = frozenset()
     evidence: tuple[tuple[Evidence, cel.Expression], ...] = ()
     written: Json = field(default_factory=dict)
+    spared: frozenset[str] | None = None
+    """If given, it also reserves every write that is not of these goals."""
+
+    def names(self, action: Action) -> bool:
+        """Whether it reserves an action without its rule. A Recipe's tasks are `<goal>.<child>`."""
+        goal = action.goal.partition(".")[0]
+        proposed = self.spared is not None and goal not in self.spared and action.verb != "get"
+        by_goal = goal in self.goals or action.goal in self.goals
+        return by_goal or proposed or action.target.key in self.targets
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +131,15 @@ def intent_rules(spec: IntentSpec, graph: Graph) -> Rules:
         for question in unanswered(spec)
         if question.assume
     )
-    return Rules(rules.prohibitions + assumed, rules.reservations)
+    reservations = rules.reservations
+    if not all(goal.outcome for goal in spec.goals):
+        # A proposer could put any task under any goal, so the label must not decide.
+        closed = frozenset(goal.id for goal in spec.goals if goal.outcome)
+        reservations = tuple(
+            replace(r, goals=r.goals & closed, spared=closed) if r.goals else r
+            for r in reservations
+        )
+    return Rules(rules.prohibitions + assumed, reservations)
 
 
 def policy_rules(name: str, stored: Any) -> Rules:

@@ -68,9 +68,12 @@ class Controller:
 
     async def _uids(self, plural: str) -> dict[Key, str]:
         """For each object, the uid of the Intent that it is, or belongs to."""
+        ours = "" if plural == "intents" else names.UID_LABEL  # a proposal has no such label
         return {
             _key(item): meta["uid"] if plural == "intents" else labels.get(names.UID_LABEL, "")
-            async for page in self.hub.connection.pages(names.path(plural), accept=METADATA_LIST)
+            async for page in self.hub.connection.pages(
+                names.path(plural), accept=METADATA_LIST, labelSelector=ours
+            )
             for item in page["items"] or ()
             for meta, labels in [(item["metadata"], item["metadata"].get("labels", {}))]
         }
@@ -103,6 +106,13 @@ class Controller:
         for slot in self._slots.values() if key is None else filter(None, [self._slots.get(key)]):
             if slot.runner:
                 slot.runner.wake()
+
+    def saw_source(self, item: Json) -> None:
+        """A Recipe, which any Intent that can see it may use, or a proposal for one Intent."""
+        home, only = item["metadata"]["namespace"], item.get("spec", {}).get("intent")
+        for (namespace, name), slot in self._slots.items():
+            if slot.runner and home in (namespace, self.hub.namespace) and only in (None, name):
+                slot.runner.sources_changed()
 
     def saw(self, intent: Json, *, deleted: bool, live: bool) -> None:
         key, slot = _key(intent), self._slots.get(_key(intent))

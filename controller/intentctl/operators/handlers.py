@@ -14,6 +14,7 @@ from intentctl.cluster.nesting import ShallowStream
 from intentctl.operators.controller import Controller
 from intentctl.runtime.admission import GUARD_KINDS, GUARD_LABEL
 from intentctl.runtime.rights import started
+from intentctl.runtime.sources import PROPOSALS
 
 _ADMISSION = "admissionregistration.k8s.io"
 
@@ -43,6 +44,7 @@ def settings() -> kopf.OperatorSettings:
     chosen.process.ultimate_exiting_timeout = None
     for kind in GUARD_KINDS:
         chosen.watching.label_selectors[_ADMISSION, kind] = GUARD_LABEL
+    chosen.watching.label_selectors[names.GROUP, "taskgraphs"] = PROPOSALS
     return chosen
 
 
@@ -93,6 +95,8 @@ def registry(controller: Controller) -> kopf.OperatorRegistry:
     watch(*ours, "approvals", tell=approval)
     watch(*ours, "intentpolicies", tell=lambda *_: started(hub.policies.read()))
     watch(*ours, "capabilities", tell=lambda *_: started(hub.policies.catalogue.read()))
+    for source in ("recipes", "taskgraphs"):
+        watch(*ours, source, tell=lambda item, _: controller.saw_source(item))
     watch("", "v1", "namespaces", tell=namespace)
     for guard in GUARD_KINDS:
         watch(_ADMISSION, "v1", guard, tell=lambda *_: hub.admission.suspect())

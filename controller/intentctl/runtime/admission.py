@@ -10,6 +10,7 @@ import structlog
 
 from intentctl.api import names
 from intentctl.api.base import Json, moment
+from intentctl.api.proposal import FORGED_PROPOSAL
 from intentctl.api.status import Problem, Reason
 from intentctl.cluster.connection import METADATA_LIST, ApiError, Connection
 from intentctl.cluster.sharing import together
@@ -35,6 +36,7 @@ _FORGERIES: dict[str, tuple[str, str, Json]] = {
             "goals": [{"id": "probe", "outcome": "value.computed"}],
         },
     ),
+    "intentctl-proposals": ("TaskGraph", "taskgraphs", FORGED_PROPOSAL),
     "intentctl-controller-only": ("Record", "records", {"intent": _PROBE, "intentUid": _PROBE}),
 }
 
@@ -97,7 +99,8 @@ class Admission:
     async def _forgery_admitted(self) -> str | None:
         prober = self._connection.acting_as(names.account_user(self._namespace, _PROBE))
         for policy, (kind, plural, spec) in _FORGERIES.items():
-            body = {"apiVersion": names.API_VERSION, "kind": kind, "metadata": {"name": _PROBE}}
+            meta = {"name": names.PROPOSAL_PREFIX * (kind == "TaskGraph") + _PROBE}
+            body = {"apiVersion": names.API_VERSION, "kind": kind, "metadata": meta}
             path = names.path(plural, self._namespace)
             try:
                 await prober.call("POST", path, body | {"spec": spec}, dryRun="All")

@@ -41,7 +41,7 @@ class Hub:
         depot: Depot,
     ) -> None:
         """`wake` is called with the Intent whose facts have changed, or None for all."""
-        self.connection = connection
+        self.connection, self.namespace = connection, namespace
         self._turns, self._chores = Turns(_REQUESTS), Turns(_CHORES)
         self.discovery = Discovery(connection)
         self.policies = Policies(connection, lambda: wake(None))

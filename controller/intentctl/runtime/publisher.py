@@ -86,7 +86,7 @@ class Publisher:
         self._barrier = 0
         self._progress = asyncio.Condition()
         self._overdue = False
-        self._graph: str | None = None
+        self._graph: tuple[str, str] | None = None
         self._uncommitted: list[Entry] = []
         self._events: dict[str, Json] = {}
         jobs = self._write_plan, self._write_status, self._show_progress, self._do_chores
@@ -165,16 +165,16 @@ class Publisher:
             self.status = status
         run = snapshot.machine.state.run
         unsealed = run and run.stage in ENDED and self._store.ledger.unsealed
-        if self._events or unsealed or (run and self._graph != snapshot.wish.contract.revision):
+        if self._events or unsealed or (run and self._graph != (run.revision, run.basis)):
             self._chores()
 
     async def _do_chores(self) -> None:
         await self._hub.lull(_CHORE_PATIENCE)
         assert self._committed
         contract, run = self._committed.wish.contract, self._committed.machine.state.run
-        if run and self._graph != contract.revision == run.revision:
+        if run and self._graph != (drawn := (run.revision, run.basis)) and contract.made(*drawn):
             await self._write_graph(contract.published.dump() if contract.published else None)
-            self._graph = contract.revision
+            self._graph = drawn
         if run and run.stage in ENDED:
             await self._store.ledger.seal(self._background)
         while self._events:

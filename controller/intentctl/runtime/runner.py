@@ -9,8 +9,7 @@ from math import inf
 
 from intentctl.api import names
 from intentctl.api.base import Json, moment
-from intentctl.api.status import ProblemError
-from intentctl.cluster.connection import METADATA
+from intentctl.cluster.connection import METADATA, ApiError
 from intentctl.compiler.graph import revision
 from intentctl.engine import machine as engine
 from intentctl.engine import runs
@@ -18,10 +17,11 @@ from intentctl.engine.messages import Changed, Event, Facts, Job, Watch
 from intentctl.engine.state import State
 from intentctl.engine.transitions import ENDED
 from intentctl.engine.turn import Machine
-from intentctl.engine.wish import Contract, Wish, annotation, compile_contract, wish_of
+from intentctl.engine.wish import Contract, Wish, annotation, wish_of
 from intentctl.governance import authorship, ledger
 from intentctl.governance.ledger import Entry
 from intentctl.runtime.ballots import Key
+from intentctl.runtime.contracts import Contracts
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.jobs import Jobs
 from intentctl.runtime.publisher import Publisher, Snapshot
@@ -49,6 +49,7 @@ class Runner:
         self._key = self.owner.namespace, self.owner.name
         self._store = Store(hub.foreground(self.owner.namespace), self.owner, hub.keyring)
         self._jobs = Jobs(hub, self._key, self._reread, self._durable, self._halted, self._tell)
+        self._contracts = Contracts(hub, self._jobs.sandbox)
         self._intent, self._pending = intent, True
         self._compiled = intent
         """The version of the Intent that the wish was made from."""
@@ -79,6 +80,11 @@ class Runner:
         if essence(intent) != essence(self._intent) or not self._wish:
             self._intent, self._pending = intent, True
             self._arrived_at = time.time() if live else None
+            self.wake()
+
+    def sources_changed(self) -> None:
+        """A Recipe or a proposal that it may be compiled from has been written or deleted."""
+        if self._contracts.outdate():
             self.wake()
 
     def stop(self) -> None:
@@ -130,7 +136,7 @@ class Runner:
         loop, timer = asyncio.get_running_loop(), None
         while True:
             self._signal.clear()
-            while self._pending:
+            while self._pending or self._replanning:
                 await self._compile()
             if self._stirred:
                 self._stirred = False
@@ -144,7 +150,14 @@ class Runner:
                 if timer:
                     timer.cancel()
                 return
-            await self._signal.wait()
+            if not self._replanning:
+                await self._signal.wait()
+
+    @property
+    def _replanning(self) -> bool:
+        if not (self._wish and self._contracts.outdated) or self.stopped:
+            return False
+        return not runs.keeps_pins(self._wish, self._machine.state.run)
 
     def _done(self, publisher: Publisher) -> bool:
         memory, run = self._machine.memory, self._machine.state.run
@@ -158,17 +171,18 @@ class Runner:
 
     async def _compile(self) -> None:
         intent, arrived_at, old, self._pending = self._intent, self._arrived_at, self._wish, False
-        stored = intent.get("spec") or {}
-        if old and old.contract.revision == revision(stored):
-            contract = old.contract
-        else:
-            self._jobs.sandbox.forgive()
+        try:
+            contract = await self._contracts.of(intent, self._machine.state)
+        except ApiError as error:
+            if self.stopped or not error.passing:
+                raise
+            self._pending = True
+            await asyncio.sleep(1)
+            return
+        if old and not contract.made(old.contract.revision, old.contract.basis):
             self._jobs.overlaps.clear()
-            try:
-                contract = await self._jobs.sandbox(compile_contract, *reversed(self._key), stored)
-            except ProblemError as error:
-                contract = Contract(revision(stored), error.problem)
         self._wish = new = wish_of(intent, contract)
+        self._stirred = True
         self._compiled = intent
         if not old or _authored(old) != _authored(new):
             first = new.generation == 1 and not new.retry

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 from intentctl.compiler.compile import compile_graph, parse_spec
 from intentctl.compiler.coverage import prove, task_graph
+from intentctl.compiler.expansion import Expansion
 from intentctl.compiler.graph import Graph
 from tests.support import applied, config_map, intent
 from tests.support.runs import decision
@@ -21,7 +22,7 @@ GRAPH = compile_graph(SPEC, "home")
 
 
 def test_every_part_names_what_takes_care_of_it():
-    published = task_graph("it", "revision", SPEC, GRAPH).dump()
+    published = task_graph("it", "revision", Expansion(SPEC), GRAPH).dump()
     assert [(t["id"], t["dependsOn"]) for t in published["tasks"]] == [
         ("sum", []),
         ("write", ["sum"]),

@@ -1,0 +1,62 @@
+"""Recipe: how an outcome breaks into smaller ones."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from intentctl.api.base import Json, Model, Resource, Text
+from intentctl.api.intent import Goal
+from intentctl.api.outcomes import INPUTS
+
+VERSION = r"^(0|[1-9][0-9]{0,5})(\.(0|[1-9][0-9]{0,5})){2}$"
+
+
+class Parameter(Model):
+    """One input that a goal may give."""
+
+    name: str = Field(pattern=r"^[a-zA-Z][_a-zA-Z0-9]*$", max_length=63)
+    """Its key in the goal's inputs. The Recipe's expressions read it as `params.<name>`."""
+    description: Text | None = None
+    """What it means."""
+    type: Literal["string", "integer", "number", "boolean", "array", "object"] = "string"
+    """The JSON type of its value."""
+    default: Any = None
+    """Its value if the goal gives none. Without one, the parameter is required."""
+
+
+class RecipeSpec(Model):
+    """An outcome, and the goals that reach it."""
+
+    rules = (
+        (f"!(self.provides in {sorted(INPUTS)})", "a Recipe cannot replace a built-in outcome"),
+    )
+
+    provides: str = Field(pattern=r"^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", max_length=200)
+    """The outcome, such as deployment.released."""
+    version: str = Field(pattern=VERSION, max_length=20)
+    """Such as 1.2.0. The highest is used, unless a goal's outcome is `<provides>@<version>`."""
+    description: Text | None = None
+    """What it does."""
+    parameters: list[Parameter] = Field(default_factory=list, max_length=100)
+    """The inputs that it takes."""
+    goals: list[Goal] = Field(min_length=1, max_length=200)
+    """As in an Intent. Their expressions read `params`, and each other through `goals`."""
+    outputs: Json = Field(default_factory=dict)
+    """The outputs of the goal that used the Recipe, written like inputs."""
+
+
+class Recipe(Resource):
+    """Breaks an outcome into smaller ones, for the Intents in its namespace. One in the
+    controller's namespace serves all namespaces."""
+
+    plural = "recipes"
+    short_names = ("rcp",)
+    written_by_users = True
+    columns = (
+        ("Provides", "string", ".spec.provides"),
+        ("Version", "string", ".spec.version"),
+        ("Description", "string", ".spec.description"),
+    )
+
+    spec: RecipeSpec
+    """An outcome, and the goals that reach it."""

@@ -1,0 +1,44 @@
+"""Reads the Recipes and proposals that an Intent may be compiled from."""
+
+from intentctl.api import names
+from intentctl.api.base import Json, moment
+from intentctl.cluster.connection import Connection
+from intentctl.cluster.sharing import together
+from intentctl.engine.sources import NO_SOURCES, Sources, foreign_outcomes
+
+PROPOSALS = f"!{names.UID_LABEL}"
+"""Selects the TaskGraphs that are not the controller's."""
+MOST_PROPOSALS = 10
+
+
+async def current_sources(
+    connection: Connection, intent: Json, shared_namespace: str, trusted_since: float = 0
+) -> Sources:
+    """Makes no request for an Intent whose outcomes are all built in."""
+    if not (wanted := foreign_outcomes(intent.get("spec"))):
+        return NO_SOURCES
+    meta = intent["metadata"]
+    homes = dict.fromkeys((meta["namespace"], shared_namespace))
+    reads = [connection.items(names.path("recipes", home)) for home in homes]
+    if "" in wanted:
+        path = names.path("taskgraphs", meta["namespace"])
+        reads.append(connection.items(path, labelSelector=PROPOSALS))
+    listings = await together(reads)
+    graphs = listings.pop() if "" in wanted else []
+    recipes = (
+        {"namespace": home, "name": recipe["metadata"]["name"], "spec": recipe["spec"]}
+        for home, listing in zip(homes, listings, strict=True)
+        for recipe in listing
+    )
+    own = (g for g in graphs if g["spec"]["intent"] == meta["name"] and "proposal" in g["spec"])
+    proposals = (
+        {"name": g["metadata"]["name"], "spec": g["spec"], "trusted": _age(g)[0] >= trusted_since}
+        for g in sorted(own, key=_age, reverse=True)[:MOST_PROPOSALS]
+    )
+    return Sources(tuple(recipes), tuple(proposals), meta.get("uid", ""))
+
+
+def _age(item: Json) -> tuple[float, int]:
+    """Timestamps are whole seconds."""
+    meta = item["metadata"]
+    return moment(meta["creationTimestamp"]), int(meta["resourceVersion"])
