@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from tests.support import ApiError, Team, eventually, manifest
+from tests.support.node import python
 from tests.support.runs import submit
-from tests.support.world import deployment, empower, goal, make_ready, pod_spec
+from tests.support.world import deployment, empower, failing, goal, make_ready, pod_spec
 
 
 def with_kubelet(run, phase, healthy="app:"):
@@ -113,3 +114,24 @@ def test_onboarding_lets_the_group_in(team):
         assert len(admin.list("NetworkPolicy")) == isolate
         member = admin.as_user("member", ["web"])
         eventually(lambda member=member: member.can("create", "deployments", "apps"))
+
+
+def migration(**scripts):
+    """Each Job adds its name to a log, and then runs its script."""
+    logged = "open(scratch / 'log', 'a').write('{} '); {}"
+    jobs = {name: python(logged.format(name, script)) for name, script in scripts.items()}
+    commands = {name: job["command"] for name, job in jobs.items()}
+    return goal("db", "database.migrated", {"image": "python:3", **commands})
+
+
+def test_a_migration_follows_its_backup_and_is_restored_if_the_run_fails(team, node):
+    run = submit(team, migration(backup="", migrate="", restore=""), failing("db"))
+    run.approve_until("Failed")
+    assert (node.folder / "log").read_text() == "backup migrate restore "
+
+
+def test_nothing_is_migrated_without_a_backup(team, node):
+    run = submit(team, migration(backup="raise SystemExit(1)", migrate=""))
+    assert len(run.asks()["summary"]) == 2
+    run.approve_until("Failed")
+    assert (node.folder / "log").read_text() == "backup "
