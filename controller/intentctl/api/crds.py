@@ -1,11 +1,12 @@
-"""Generates the CRDs and the unknown-field policy: `python -m intentctl.api.crds CHECKOUT`."""
+"""Generates the CRDs and the other schemas: `python -m intentctl.api.crds CHECKOUT`."""
 
+import json
 import sys
 from pathlib import Path
 
 import yaml
 
-from intentctl.api import fields
+from intentctl.api import fields, invocation
 from intentctl.api.approval import Approval
 from intentctl.api.base import Json, Resource
 from intentctl.api.capability import Capability
@@ -78,7 +79,7 @@ def generated() -> dict[str, str]:
     return {
         path: _HEADER + yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, width=100)
         for path, documents in files.items()
-    }
+    } | {"docs/operator-protocol.schema.json": json.dumps(invocation.schema(), indent=2) + "\n"}
 
 
 class _Dumper(yaml.SafeDumper):

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import models_json_schema
 
 from intentctl.api.base import Json
 
@@ -65,3 +66,15 @@ class Result(_Message):
     conflict_refs: list[str] = Field(default_factory=list)
     metrics: dict[str, Any] = Field(default_factory=dict)
     error: Failure | None = None
+
+
+def schema() -> Json:
+    """The protocol as one JSON Schema, with each message under `$defs`."""
+    messages, whole = models_json_schema([(Request, "validation"), (Result, "validation")])
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$comment": "Generated from controller/intentctl/api by `make crds`. Do not edit.",
+        "title": "The operator protocol",
+        "anyOf": list(messages.values()),
+        **whole,
+    }

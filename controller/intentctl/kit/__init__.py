@@ -1,0 +1,6 @@
+"""Makes an operator from a typed Python function. It imports only `api`, and needs no cluster."""
+
+from intentctl.kit.function import Call, Cancelled, Failed
+from intentctl.kit.operator import Operator
+
+__all__ = ["Call", "Cancelled", "Failed", "Operator"]
