@@ -172,6 +172,150 @@ spec:
                             type: string
                             pattern: ^/[^\s?#]*$
                             maxLength: 1024
+                  mcp:
+                    description: A tool of an MCP server.
+                    type: object
+                    required:
+                    - url
+                    - tool
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      url:
+                        description: Where requests go.
+                        type: string
+                        pattern: ^https?://[^\s/@?#]+(/[^\s#]*)?$
+                        maxLength: 2048
+                      credential:
+                        description: What the controller proves itself with.
+                        type: object
+                        required:
+                        - secret
+                        - key
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          secret:
+                            description: The Secret, which must have the label intentctl.dev/credential=true.
+                            type: string
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            maxLength: 253
+                          key:
+                            description: The key in it.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                          header:
+                            description: The header that carries it as it is. By default it is sent as
+                              a bearer token.
+                            type: string
+                            pattern: ^[-A-Za-z0-9]+$
+                            maxLength: 64
+                      timeout:
+                        description: How long one request may take. Default 30s.
+                        type: string
+                        pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                        maxLength: 32
+                      tool:
+                        description: The tool's name. The inputs are its arguments.
+                        type: string
+                        minLength: 1
+                        maxLength: 256
+                  model:
+                    description: A language model, whose output is a proposal.
+                    type: object
+                    required:
+                    - url
+                    - model
+                    - modelVersion
+                    - promptContract
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      url:
+                        description: Where requests go.
+                        type: string
+                        pattern: ^https?://[^\s/@?#]+(/[^\s#]*)?$
+                        maxLength: 2048
+                      credential:
+                        description: What the controller proves itself with.
+                        type: object
+                        required:
+                        - secret
+                        - key
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          secret:
+                            description: The Secret, which must have the label intentctl.dev/credential=true.
+                            type: string
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            maxLength: 253
+                          key:
+                            description: The key in it.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                          header:
+                            description: The header that carries it as it is. By default it is sent as
+                              a bearer token.
+                            type: string
+                            pattern: ^[-A-Za-z0-9]+$
+                            maxLength: 64
+                      timeout:
+                        description: How long one request may take. Default 30s.
+                        type: string
+                        pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                        maxLength: 32
+                      model:
+                        description: The model to ask for.
+                        type: string
+                        minLength: 1
+                        maxLength: 256
+                      modelVersion:
+                        description: Which version you expect. It is recorded beside what the server says
+                          that it ran.
+                        type: string
+                        minLength: 1
+                        maxLength: 256
+                      promptContract:
+                        description: The system prompt, sent as it is. The inputs follow in a message
+                          of their own, as JSON.
+                        type: string
+                        minLength: 1
+                        maxLength: 16384
+                      temperature:
+                        description: The sampling temperature.
+                        type: number
+                        minimum: 0
+                        maximum: 2
+                        default: 0
+                      maxTokens:
+                        description: The most tokens in an answer. One that is cut off fails.
+                        type: integer
+                        minimum: 1
+                        maximum: 1000000
+                      tools:
+                        description: What it may propose to call. Such proposals come back as `outputs.toolCalls`.
+                        type: array
+                        maxItems: 64
+                        items:
+                          description: A function that the model may propose to call. The controller never
+                            calls it.
+                          type: object
+                          required:
+                          - name
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            name:
+                              description: Its name.
+                              type: string
+                              pattern: ^[-_a-zA-Z0-9]+$
+                              maxLength: 64
+                            description:
+                              description: What it does, for the model to read.
+                              type: string
+                              maxLength: 4096
+                            parameters:
+                              description: A JSON Schema of its arguments.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                   human:
                     description: A person.
                     type: object
@@ -474,6 +618,150 @@ spec:
                                 type: string
                                 pattern: ^/[^\s?#]*$
                                 maxLength: 1024
+                      mcp:
+                        description: A tool of an MCP server.
+                        type: object
+                        required:
+                        - url
+                        - tool
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          url:
+                            description: Where requests go.
+                            type: string
+                            pattern: ^https?://[^\s/@?#]+(/[^\s#]*)?$
+                            maxLength: 2048
+                          credential:
+                            description: What the controller proves itself with.
+                            type: object
+                            required:
+                            - secret
+                            - key
+                            x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              secret:
+                                description: The Secret, which must have the label intentctl.dev/credential=true.
+                                type: string
+                                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                maxLength: 253
+                              key:
+                                description: The key in it.
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                              header:
+                                description: The header that carries it as it is. By default it is sent
+                                  as a bearer token.
+                                type: string
+                                pattern: ^[-A-Za-z0-9]+$
+                                maxLength: 64
+                          timeout:
+                            description: How long one request may take. Default 30s.
+                            type: string
+                            pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                            maxLength: 32
+                          tool:
+                            description: The tool's name. The inputs are its arguments.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                      model:
+                        description: A language model, whose output is a proposal.
+                        type: object
+                        required:
+                        - url
+                        - model
+                        - modelVersion
+                        - promptContract
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          url:
+                            description: Where requests go.
+                            type: string
+                            pattern: ^https?://[^\s/@?#]+(/[^\s#]*)?$
+                            maxLength: 2048
+                          credential:
+                            description: What the controller proves itself with.
+                            type: object
+                            required:
+                            - secret
+                            - key
+                            x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              secret:
+                                description: The Secret, which must have the label intentctl.dev/credential=true.
+                                type: string
+                                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                maxLength: 253
+                              key:
+                                description: The key in it.
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                              header:
+                                description: The header that carries it as it is. By default it is sent
+                                  as a bearer token.
+                                type: string
+                                pattern: ^[-A-Za-z0-9]+$
+                                maxLength: 64
+                          timeout:
+                            description: How long one request may take. Default 30s.
+                            type: string
+                            pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                            maxLength: 32
+                          model:
+                            description: The model to ask for.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          modelVersion:
+                            description: Which version you expect. It is recorded beside what the server
+                              says that it ran.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          promptContract:
+                            description: The system prompt, sent as it is. The inputs follow in a message
+                              of their own, as JSON.
+                            type: string
+                            minLength: 1
+                            maxLength: 16384
+                          temperature:
+                            description: The sampling temperature.
+                            type: number
+                            minimum: 0
+                            maximum: 2
+                            default: 0
+                          maxTokens:
+                            description: The most tokens in an answer. One that is cut off fails.
+                            type: integer
+                            minimum: 1
+                            maximum: 1000000
+                          tools:
+                            description: What it may propose to call. Such proposals come back as `outputs.toolCalls`.
+                            type: array
+                            maxItems: 64
+                            items:
+                              description: A function that the model may propose to call. The controller
+                                never calls it.
+                              type: object
+                              required:
+                              - name
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                name:
+                                  description: Its name.
+                                  type: string
+                                  pattern: ^[-_a-zA-Z0-9]+$
+                                  maxLength: 64
+                                description:
+                                  description: What it does, for the model to read.
+                                  type: string
+                                  maxLength: 4096
+                                parameters:
+                                  description: A JSON Schema of its arguments.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                       human:
                         description: A person.
                         type: object

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from intentctl.api.answers import Prompt
-from intentctl.api.base import Duration, Model, Name, Text
+from intentctl.api.base import Duration, Json, Model, Name, Text
 from intentctl.api.job import Job
 from intentctl.api.rules import Owners
 
@@ -51,6 +51,41 @@ class Http(Endpoint):
     """Makes it a plain request, whose outputs are `status` and `body`."""
 
 
+class Mcp(Endpoint):
+    """One tool of an MCP server, over streamable HTTP. The timeout is for the whole session."""
+
+    tool: str = Field(min_length=1, max_length=256)
+    """The tool's name. The inputs are its arguments."""
+
+
+class ChatTool(Model):
+    """A function that the model may propose to call. The controller never calls it."""
+
+    name: str = Field(pattern=r"^[-_a-zA-Z0-9]+$", max_length=64)
+    """Its name."""
+    description: Text | None = None
+    """What it does, for the model to read."""
+    parameters: Json | None = None
+    """A JSON Schema of its arguments."""
+
+
+class Chat(Endpoint):
+    """An OpenAI-compatible server. Requests go to /chat/completions under the URL."""
+
+    model: str = Field(min_length=1, max_length=256)
+    """The model to ask for."""
+    model_version: str = Field(min_length=1, max_length=256)
+    """Which version you expect. It is recorded beside what the server says that it ran."""
+    prompt_contract: str = Field(min_length=1, max_length=16384)
+    """The system prompt, sent as it is. The inputs follow in a message of their own, as JSON."""
+    temperature: float = Field(default=0, ge=0, le=2)
+    """The sampling temperature."""
+    max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
+    """The most tokens in an answer. One that is cut off fails."""
+    tools: list[ChatTool] | None = Field(default=None, max_length=64)
+    """What it may propose to call. Such proposals come back as `outputs.toolCalls`."""
+
+
 class Human(Model):
     """A person does the step, and attests to it with an Approval."""
 
@@ -67,6 +102,10 @@ class Executor(Model):
 
     http: Http | None = None
     """An HTTP request."""
+    mcp: Mcp | None = None
+    """A tool of an MCP server."""
+    model: Chat | None = None
+    """A language model, whose output is a proposal."""
     human: Human | None = None
     """A person."""
     job: Job | None = None

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from intentctl.api import names
-from intentctl.cli import auditing, authoring, calling, deciding, dev, keeping, watching
+from intentctl.cli import auditing, authoring, calling, capability, deciding, dev, keeping, watching
 from intentctl.cli.options import Context, Kubeconfig, SystemNamespace, client_command, explained
 
 app = typer.Typer(
@@ -45,6 +45,7 @@ for _command in (
     keeping.prune,
 ):
     app.command()(client_command(_command))
+app.add_typer(capability.app, name="capability")
 app.command()(dev.demo)
 app.add_typer(dev.app, name="dev")
 

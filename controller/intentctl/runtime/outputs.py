@@ -35,6 +35,8 @@ class Cache:
     @staticmethod
     def key(namespace: str, offer: Offer, inputs: Json) -> str | None:
         cacheable = offer.pure and offer.spec.deterministic and offer.spec.cacheable
+        if offer.spec.executor.model:  # its evidence marks it as a proposal, and is not kept here
+            return None
         return digest([namespace, offer.hash, inputs]) if cacheable else None
 
     def get(self, key: str) -> Json | None:

@@ -12,10 +12,18 @@ from intentctl.compiler.graph import Inputs
 from intentctl.compiler.offers import Offer
 from intentctl.executors.connectors.http import Operator
 from intentctl.executors.connectors.job import Job
+from intentctl.executors.connectors.mcp import Mcp
+from intentctl.executors.connectors.model import LanguageModel
 from intentctl.executors.connectors.protocol import Connector
 from intentctl.executors.connectors.rest import Rest
 
-_CONNECTORS: dict[str, Connector] = {"http": Operator(), "rest": Rest(), "job": Job()}
+_CONNECTORS: dict[str, Connector] = {
+    "http": Operator(),
+    "rest": Rest(),
+    "mcp": Mcp(),
+    "model": LanguageModel(),
+    "job": Job(),
+}
 
 BUILT_IN: dict[str, Callable[[Inputs | None, Json], Offer]] = {JOB: jobs.offer}
 """Outcomes that are calls and need no Capability. Unresolved inputs are None, and a template."""

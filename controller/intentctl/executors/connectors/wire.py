@@ -13,8 +13,9 @@ from intentctl.engine.messages import Answer, Reply
 from intentctl.executors.connectors.protocol import MAX_ANSWER, Errand
 
 DEFAULT_TIMEOUT = "30s"
-
-_NOT_TAKEN = (408, 425, 429, 503)
+NOT_TAKEN = (408, 425, 429, 503)
+OVERSIZE = f"its answer is over the limit of {MAX_ANSWER >> 20} MiB"
+REDIRECT = "a redirect, which is never followed"
 
 
 class GarbledError(Exception):
@@ -25,7 +26,7 @@ async def chunks(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
     size = 0
     async for chunk in response.content.iter_any():
         if (size := size + len(chunk)) > MAX_ANSWER:
-            raise GarbledError(f"its answer is over the limit of {MAX_ANSWER >> 20} MiB")
+            raise GarbledError(OVERSIZE)
         yield chunk
 
 
@@ -37,9 +38,9 @@ def refusal(status: int, text: bytes) -> Answer:
     """What an HTTP error alone says. A server that fails may have done the work first."""
     said = f"HTTP {status} {text[:200].decode(errors='replace')}".strip()
     if 300 <= status < 400:
-        return Answer(Reply.UNKNOWN, f"HTTP {status}: a redirect, which is never followed")
-    if status < 500 or status in _NOT_TAKEN:
-        return Answer(Reply.FAILED, said, retryable=status in _NOT_TAKEN)
+        return Answer(Reply.UNKNOWN, f"HTTP {status}: {REDIRECT}")
+    if status < 500 or status in NOT_TAKEN:
+        return Answer(Reply.FAILED, said, retryable=status in NOT_TAKEN)
     return Answer(Reply.UNKNOWN, said, retryable=True)
 
 

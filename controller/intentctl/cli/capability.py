@@ -1,0 +1,47 @@
+"""Commands that draft Capabilities. They need no cluster."""
+
+from typing import Annotated
+
+import typer
+
+from intentctl.cli.options import Output, explained
+from intentctl.client.errors import ClientError
+
+app = typer.Typer(help="Draft Capabilities.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.command()
+def import_mcp(
+    url: Annotated[str, typer.Argument(metavar="URL", help="A streamable HTTP endpoint.")],
+    prefix: Annotated[
+        str, typer.Option(metavar="NAME", help="Begins each name, outcome and effect.")
+    ] = "mcp",
+    token_file: Annotated[
+        typer.FileText | None,
+        typer.Option(metavar="FILE", help="Holds a bearer token for the server; - is stdin."),
+    ] = None,
+    output: Annotated[Output, typer.Option("--output", "-o", help="The format.")] = Output.TEXT,
+) -> None:
+    """Print a draft Capability for each tool of an MCP server.
+
+    Whatever the server claims, each has effects, is not idempotent and cannot be undone. None is
+    chosen until you write its validators.
+    """
+    import asyncio
+
+    from intentctl.cli.screen import Screen, count, print_json
+    from intentctl.client import dialect, importing
+
+    token, screen = token_file.read().strip() if token_file else None, Screen(stderr=True)
+    with explained(ClientError):
+        imported = asyncio.run(importing.import_mcp(url, prefix, token))
+        for name, why in imported.left_out.items():
+            screen.say(("left out: ", "yellow"), f"{name[:100]}: {why}")
+        if not imported.drafts:
+            raise ClientError(f"{url} has no tool to draft")
+    if output is Output.JSON:
+        print_json({"apiVersion": "v1", "kind": "List", "items": imported.drafts})
+    else:
+        print("---\n".join(map(dialect.dump, imported.drafts)), end="", flush=True)
+    drafted = count(len(imported.drafts), "draft")
+    screen.say(f"{drafted}. Review each, and write its spec.verify: until then it is never chosen.")

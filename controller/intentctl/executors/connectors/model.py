@@ -1,0 +1,38 @@
+"""model: one chat completion. What comes back is a proposal, and nothing in it is carried out."""
+
+from dataclasses import replace
+
+import aiohttp
+from yarl import URL
+
+from intentctl.api.base import Json
+from intentctl.compiler import chat
+from intentctl.engine.messages import Answer, Reply
+from intentctl.executors.connectors import wire
+from intentctl.executors.connectors.protocol import Connector, Errand
+
+
+class LanguageModel(Connector):
+    async def start(self, errand: Errand) -> Answer:
+        endpoint, schema = errand.offer.spec.executor.model, errand.offer.spec.output_schema
+        assert endpoint
+
+        async def read(response: aiohttp.ClientResponse) -> Answer:
+            text = await wire.body(response)
+            if response.status >= 300:
+                return wire.refusal(response.status, text)
+            served: Json = {}
+            try:
+                completion = chat.Completion.read(text)
+                served = completion.served()
+                outputs = completion.proposal(endpoint, schema)
+            except chat.UnusableError as error:
+                doubtful = not errand.offer.pure
+                return Answer(Reply.FAILED, str(error), doubtful=doubtful, evidence=served)
+            return Answer(Reply.DONE, outputs=outputs, evidence=served)
+
+        base = URL(endpoint.url)
+        url = (base / chat.PATH).with_query(base.query)
+        request = chat.request(endpoint, errand.inputs, schema)
+        answer = await wire.exchange(errand, endpoint, "POST", url, request, read)
+        return replace(answer, evidence=chat.provenance(endpoint) | answer.evidence)
