@@ -20,10 +20,17 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 from intentctl.dev.credentials import Credentials
-from tests.support.api import ApiError
+from tests.support.api import ApiError, eventually
 from tests.support.manifests import manifest
+from tests.support.team import RBAC
 
 UNPULLABLE = "missing:1"
+READ_SITE = {
+    "apiGroups": [""],
+    "resources": ["configmaps"],
+    "verbs": ["get"],
+    "resourceNames": ["site"],
+}
 _PRELUDE = """\
 import json, os, pathlib, sys, time
 env, scratch = os.environ, pathlib.Path(os.environ["SCRATCH"])
@@ -40,6 +47,23 @@ def python(script="", **fields):
 
 def job_goal(name, inputs, **fields):
     return {"id": name, "outcome": "job.completed", "inputs": inputs, **fields}
+
+
+def may_grant(team, *more):
+    """Lets the team's account run Jobs that have rules."""
+    team.grant(team.deployer, ["create", *more], ["roles", "rolebindings"], [RBAC])
+
+
+def gone(team):
+    """Waits until nothing is left of any Job."""
+
+    def left():
+        kinds = "Job", "Pod", "ServiceAccount", "Role", "RoleBinding"
+        found = ((kind, o["metadata"]["name"]) for kind in kinds for o in team.admin.list(kind))
+        assert not [row for row in found if row[1].startswith("inv-")]
+        return True
+
+    eventually(left)
 
 
 def _expanded(text, env):

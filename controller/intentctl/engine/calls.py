@@ -168,7 +168,8 @@ def answered(turn: Turn, event: Answered) -> None:
             turn.issue(name, Invoke(name, "proceed", turn.memory.barrier))
         case Reply.RUNNING if not overdue:
             _poll_later(turn, name, replace(call, silences=0))
-            waiting(turn, name, answer.message or "it is running")
+            if answer.message or not call.cancelled_at:  # the last note explains a timeout
+                waiting(turn, name, answer.message or "it is running")
         case Reply.RUNNING:
             lost(
                 turn, name, call, Answer(Reply.UNKNOWN, "it did not end within the goal's timeout")

@@ -134,6 +134,8 @@ def failed(turn: Turn, name: str, call: Call, answer: Answer) -> None:
         Reason.DEAD_LETTERED if again else Reason.DEADLINE_EXCEEDED if late else Reason.CALL_FAILED
     )
     tried = f" (after {call.tries} attempts)" if again else ""
+    if late and name in turn.tasks and turn.tasks[name].note:
+        tried = f" (at the goal's timeout: {turn.tasks[name].note})"
     problem = Problem(reason, f"goal {name}: {call.offer.name}: {answer.message}{tried}")
     if not call.doubtful:
         del turn.calls[name]

@@ -13,6 +13,7 @@ from intentctl.api.status import Overlap, Problem, ProblemError, Reason
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import Shared, together
 from intentctl.compiler.actions import Need
+from intentctl.compiler.jobs import rights as job_rights
 from intentctl.compiler.ownership import manager_name
 from intentctl.engine import messages as m
 from intentctl.engine.state import Call
@@ -198,7 +199,13 @@ class Jobs:
         def progress(note: str) -> None:
             self._tell(m.Progressed(job.task, note))
 
-        world = self._world(call.account)
+        world, running = self._world(call.account), call.offer.spec.executor.job
+        # An undo is not judged again, and the account may have lost a right since it was.
+        if running and job.mode == "start" and job.epoch is None:
+            needs = job_rights(running, self._namespace)
+            if missing := await Rights(world.connection).missing(needs):
+                lost = MissingRightsError(call.account, {job.task: missing})
+                return m.Answer(m.Reply.FAILED, str(lost).partition(": ")[2])
         return await self._hub.caller.answer(
             job, call, self._key, uid, world, self.sandbox, progress
         )

@@ -7,6 +7,7 @@ so Kubernetes removes them all whenever the Intent goes.
 """
 
 import time
+from contextlib import suppress
 from math import ceil
 
 from intentctl.api import names
@@ -40,6 +41,9 @@ class Job(Connector):
                 await _delete(errand, live)
             return Answer(Reply.RUNNING, handle=await _create(errand))
         except ApiError as error:
+            with suppress(ApiError):
+                if (live := await _find(errand)) and _unstarted(errand, live):
+                    await _delete(errand, live)
             # What an earlier try made may still be on its way out.
             again = error.passing or error.status == 409
             return Answer(Reply.FAILED, str(problem(error, _target(errand))), retryable=again)
@@ -66,7 +70,7 @@ class Job(Connector):
     async def cancel(self, errand: Errand) -> Answer:
         """The Job controller ends it, and says so once its pod has stopped."""
         answer, live = await self.lookup(errand), await _find(errand)
-        if answer.reply is Reply.RUNNING and live:
+        if answer.reply is Reply.RUNNING and live and not _cancelled(live):
             await _change(errand, live["metadata"]["generation"], "activeDeadlineSeconds", _AT_ONCE)
         return answer
 
@@ -94,6 +98,10 @@ def _unstarted(errand: Errand, live: Json) -> bool:
     meta = live["metadata"]
     claimed = meta.get("labels", {}).get(names.UID_LABEL) == errand.intent_uid
     return bool(claimed and live["spec"].get("suspend") and meta["generation"] == _CREATED)
+
+
+def _cancelled(live: Json) -> bool:
+    return bool(live["spec"].get("activeDeadlineSeconds") == _AT_ONCE)
 
 
 async def _create(errand: Errand) -> str:
@@ -151,13 +159,13 @@ async def _delete(errand: Errand, live: Json) -> None:
 async def _standing(errand: Errand, live: Json) -> Answer:
     listed = live.get("status", {}).get("conditions", ())
     conditions = {item["type"]: item for item in listed if item["status"] == "True"}
-    cancelled = live["spec"].get("activeDeadlineSeconds") == _AT_ONCE
     if failure := conditions.get("Failed"):
-        return await pods.failure(
-            errand, live, "it was stopped" if cancelled else failure["message"]
-        )
-    if live["metadata"]["generation"] != _RESUMED + cancelled:
+        stopped = failure.get("reason") == "DeadlineExceeded"
+        return await pods.failure(errand, live, stopped=stopped)
+    if live["metadata"]["generation"] != _RESUMED + _cancelled(live):
         return Answer(Reply.UNKNOWN, f"someone else has changed {_target(errand)}")
     if "Complete" in conditions:
         return await pods.result(errand, live)
+    if _cancelled(live):
+        return Answer(Reply.RUNNING)
     return Answer(Reply.RUNNING, f"{_target(errand)} {await pods.progress(errand, live)}")

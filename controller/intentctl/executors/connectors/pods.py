@@ -72,13 +72,16 @@ async def progress(errand: Errand, live: Json) -> str:
     return f"has not started: {why}" if why else "is starting"
 
 
-async def failure(errand: Errand, live: Json, why: str) -> Answer:
+async def failure(errand: Errand, live: Json, *, stopped: bool) -> Answer:
     evidence: Json = {"job": live["metadata"]["uid"]}
+    why = "it was stopped" if stopped else "its pod was removed"
     for pod in (await _pods(errand, live))[:1]:
         evidence |= await _log(errand, pod)
-        if ended := _state(pod, "terminated"):
+        if not stopped and (ended := _state(pod, "terminated")):
             evidence["exitCode"] = ended["exitCode"]
             why = f"exit code {ended['exitCode']} ({ended.get('reason', 'Error')})"
+        elif not stopped:
+            why = _words(pod["status"]) or why
         if last := evidence.get("log", "").strip().rpartition("\n")[2]:
             why += f"; its log ends: {last[-300:]}"
     doubtful = not errand.offer.pure
