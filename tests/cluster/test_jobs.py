@@ -86,7 +86,7 @@ def test_a_job_that_fails_or_loses_its_pod_is_not_run_again_and_may_have_had_eff
     gone(team)
 
 
-def test_a_pod_that_cannot_start_says_why_until_its_time_is_up(team, node):
+def test_a_pod_that_cannot_start_says_why_until_its_time_is_up(team, tools, node):
     quota = manifest("v1", "LimitRange", "small")
     team.admin.create(quota | {"spec": {"limits": [{"type": "Container", "max": {"cpu": "1"}}]}})
     cases = {
@@ -95,11 +95,15 @@ def test_a_pod_that_cannot_start_says_why_until_its_time_is_up(team, node):
         "maximum cpu usage": {"resources": {"limits": {"cpu": "2"}}},
     }
     late = one(team, "late", python(image=UNPULLABLE, **UNDONE), timeout="5s")
+    tools.offer("slow", executor={"job": python("wait()")}, effects=["data:write"])
+    slow = submit(team, tools.goal("a", timeout="2s"), name="slow")
+    slow.vote()
     runs = [one(team, f"n{n}", python(**c, **UNDONE)) for n, c in enumerate(cases.values())]
     for run, words in zip(runs, cases, strict=True):
         says(run, words)
         run.desire("Revoked")
     assert "ImagePullBackOff" in late.stalls("Failed", "DeadlineExceeded")
+    assert "it was stopped" in slow.stalls("Failed", "CallFailed")  # by the Job's own deadline
     for run in runs:
         run.reaches("Revoked")
     gone(team)

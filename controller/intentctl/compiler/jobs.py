@@ -133,7 +133,7 @@ def rights(job: Job, namespace: str) -> list[Need]:
 
 def _shown(job: Job, namespace: str, inputs: Json | None) -> Json:
     given = {"rules": [rule.dump() for rule in job.grants or ()], "secrets": job.secrets}
-    return manifest(job, namespace, ANY_INVOCATION, inputs) | given
+    return given | manifest(job, namespace, ANY_INVOCATION, inputs)
 
 
 def summary(shown: Json) -> list[str]:

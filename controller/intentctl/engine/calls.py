@@ -140,7 +140,7 @@ def _hear(turn: Turn, name: str, call: Call, *, ending: bool) -> None:
             del turn.calls[name]
             turn.memory.findings.pop(name, None)
             if name in turn.tasks:  # sending it again is a new action, which is asked about again
-                turn.update(name, resent=turn.progress(name).resent + 1, since=0, note="")
+                turn.update(name, resent=turn.progress(name).resent + 1, since=turn.now, note="")
     elif verdict and verdict.reply is Reply.DONE:
         turn.issue(name, Invoke(name, "accept", outputs=verdict.outputs))
     elif verdict:
@@ -158,7 +158,7 @@ def answered(turn: Turn, event: Answered) -> None:
         if answer.reply is Reply.DONE or call.polls >= LOOKUPS_WITHOUT_ANSWER:
             del turn.calls[name]
         return
-    overdue = turn.now >= call.deadline + CANCEL_GRACE * bool(call.cancelled_at)
+    overdue = turn.now >= call.deadline + CANCEL_GRACE * bool(call.cancelled_at or call.handle)
     match answer.reply:
         case Reply.DONE | Reply.REFUTED:
             conclude(turn, name, call, answer)

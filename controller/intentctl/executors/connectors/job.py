@@ -24,6 +24,7 @@ _CREATED, _RESUMED = 1, 2
 """A Job's generation, which counts the changes to its spec."""
 _AT_ONCE = 1
 """The deadline of a cancelled Job."""
+_BACKSTOP_SECONDS = 5
 _NOT_STARTED = Answer(Reply.FAILED, "its Job was not started", retryable=True)
 
 
@@ -108,7 +109,9 @@ async def _create(errand: Errand) -> str:
     job, namespace, name = errand.offer.spec.executor.job, errand.namespace, errand.invocation
     assert job
     body = jobs.manifest(job, namespace, name, jobs.data(errand.offer, errand.inputs))
-    seconds = max(ceil(errand.deadline - time.time()), _AT_ONCE + 1)
+    # A cancellation comes first, as it notes what the pod was waiting for before that is deleted.
+    later = _BACKSTOP_SECONDS * errand.offer.spec.cancellable
+    seconds = max(ceil(errand.deadline - time.time()) + later, _AT_ONCE + 1)
     body["spec"] |= {"suspend": True, "activeDeadlineSeconds": seconds}
     body["metadata"]["annotations"] = await pods.secret_versions(errand, job)
     intent = {"apiVersion": names.API_VERSION, "kind": "Intent", "name": errand.intent}
