@@ -331,3 +331,106 @@ def test_a_person_does_a_step_and_attests_to_it(team, tools):
     declined = submit(team, tools.goal("a"), name="declined")
     declined.vote(by=team.second_approver, verdict="Reject", comment="no spare")
     assert "no spare" in declined.stalls("Failed", "CallFailed")
+
+
+def test_a_call_that_its_operator_has_forgotten_is_not_sent_again(team, tools):
+    slow = tools.operator(lambda _: RUNNING)
+    tools.offer("slow", slow, **undone_by(slow))
+    says(run := submit(team, tools.goal("a")), "half way")
+    slow.results.clear()
+    assert "no longer knows" in run.stalls("Blocked", "OutcomeUnknown")
+    assert len(slow.calls) == 1
+
+
+@pytest.mark.parametrize("method", ["PUT", "POST"])
+def test_a_request_whose_answer_is_lost_on_the_way_is_not_sent_again(team, tools, method):
+    """The PUT's connection is closed. The POST gets what a proxy says when that happens to it."""
+    reply = (lambda _: None) if method == "PUT" else (lambda h: h.say(503, b"upstream reset"))
+    service = tools.operator(lambda _: reply)
+    tools.offer("rest", service, http={"rest": {"method": method}}, **undone_by(service))
+    submit(team, tools.goal("a")).stalls("Blocked", "OutcomeUnknown")
+    assert len(service.calls) == 1
+
+
+def test_a_call_that_did_not_happen_gets_its_whole_timeout_again(team, tools):
+    desk = tools.operator(lambda _: lambda handler: handler.say(200, b"?"), lookups=False)
+    tools.offer("desk", desk, **undone_by(desk))
+    run = submit(team, tools.goal("a"))
+    ask = run.asks("outcome.a")
+    desk.behave, desk.lookups = lambda _: RUNNING, True
+    run.vote(ask, option="did-not-happen", answers={"outputs": "{}"})
+    says(run, "half way")
+    desk.finish(completed())
+    run.reaches("Succeeded")
+
+
+def test_a_persons_word_is_not_recorded_as_verified(team, tools):
+    desk = tools.operator(lambda _: lambda handler: handler.say(200, b"?"), lookups=False)
+    tools.offer("desk", desk, **undone_by(desk), verify=["has(outputs.ticket)"])
+    run = submit(team, tools.goal("a"))
+    run.vote(run.asks("outcome.a"), option="happened", answers={"outputs": "{}"})
+    run.reaches("Succeeded")
+    assert not any("has(outputs.ticket)" in line for line in run.lines())
+
+
+def test_a_retry_has_only_so_many_attempts_and_an_edit_forgets_no_doubt(team, tools):
+    broken = tools.operator(lambda _: lambda handler: handler.say(500, b"oops"))
+    tools.offer("put", broken, **undone_by(broken), idempotent=True, attempts=2)
+    run = submit(team, tools.goal("a"))
+    run.reaches("Failed", "DeadLettered")
+    run.retry()
+    run.reaches("Failed", "DeadLettered", run=2)
+    assert len(broken.calls) == 4
+    broken.behave = lambda _: completed()
+    submit(team, tools.goal("a", inputs={"n": 2}), failing("a"))
+    assert "of goal a: it may have had" in run.reaches("Failed", run=3)["remains"][0]
+
+
+def test_a_call_is_made_again_if_a_revocation_that_was_withdrawn_has_undone_it(team, tools):
+    desk, undo = tools.operator(lambda _: RUNNING), tools.operator(lambda _: RUNNING)
+    tools.offer("desk", desk, **undone_by(undo))
+    says(run := submit(team, tools.goal("a")), "half way")
+    run.desire("Revoked")
+    run.reaches("Pending")
+    desk.finish(completed())
+    run.vote()
+    eventually(lambda: undo.calls)
+    run.desire("Active")
+    run.reaches("Pending")
+    desk.behave = lambda _: completed()
+    undo.finish(completed())
+    run.reaches("Succeeded")
+    assert (len(desk.calls), len(undo.calls)) == (2, 1)
+
+
+def test_no_part_of_a_credential_is_kept_from_a_refusal(team, tools):
+    token = f"{time.time_ns()}" * 20
+    secret = manifest("v1", "Secret", team.namespace)
+    secret["stringData"] = {"bare": token, "scheme": f"Token {token}", "lines": f"{token}\nb"}
+    secret["metadata"]["labels"] = {"intentctl.dev/credential": "true"}
+    team.admin.within(SYSTEM_NAMESPACE).create(secret)
+    echo = tools.operator(lambda _: lambda handler: handler.say(401, {"bad": token}))
+    for key, said in {"bare": "(hidden)", "scheme": "(hidden)", "lines": "one line"}.items():
+        tools.offer("echo", echo, http={"credential": {"secret": team.namespace, "key": key}})
+        message = submit(team, tools.goal("a"), name=key).stalls("Failed", "CallFailed")
+        assert said in message and token[:19] not in message
+
+
+@pytest.mark.parametrize("depth", [0, 252, 600])
+def test_outputs_that_cannot_be_stored_fail_their_task_and_are_compensated(team, tools, depth):
+    nested = b"[" * depth + b"]" * depth
+    result = (lambda handler: handler.say(200, nested)) if depth else completed(n=1 << 70)
+    desk, undo = tools.operator(lambda _: result), tools.operator()
+    http = {"rest": {"method": "POST"}} if depth else {}
+    tools.offer("desk", desk, http=http, **undone_by(undo))
+    run = submit(team, tools.goal("a"))
+    assert "cannot be stored" in run.stalls("Failed", "VerificationFailed")
+    assert len(undo.calls) == 1
+
+
+def test_an_input_that_is_slow_to_check_holds_up_nobody_else(team, tools):
+    schema = {"properties": {"title": {"pattern": "^([a-z]+ ?)+$"}}}
+    tools.offer("desk", tools.operator(), inputSchema=schema)
+    slow = submit(team, tools.goal("a", inputs={"title": "a" * 60 + "!"}), name="slow")
+    submit(team, tools.goal("a", inputs={"title": "fine words"})).reaches("Succeeded")
+    assert "2s of CPU" in slow.stalls("Blocked", "LimitExceeded")

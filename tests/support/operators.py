@@ -74,6 +74,8 @@ class _Handler(BaseHTTPRequestHandler):
             operator.results[invocation] = result
             self.say(200, result | {"invocation_id": invocation})
 
+    do_PUT = do_POST
+
     def do_GET(self):
         operator, invocation = self.server.operator, self.path.rpartition("/")[2]
         if not operator.lookups:

@@ -60,16 +60,13 @@ def misfit(
 ) -> str | None:
     """Why an offer cannot do a task, before anyone's rights are considered.
 
-    `inputs` is None while expressions in them wait for earlier tasks.
+    `inputs` is None while expressions in them wait for earlier tasks. Their values are not
+    checked here, as that can be costly.
     """
     spec = offer.spec
     if not (spec.verify or offer.built_in):
         return "it has no validator"
-    if inputs is None:
-        fault = schemas.missing(spec.input_schema, task.template)
-    else:
-        fault = schemas.fault(spec.input_schema, offer.declared(inputs), "inputs")
-    if fault:
+    if inputs is None and (fault := schemas.missing(spec.input_schema, task.template)):
         return fault
 
     def others(name: str) -> Sequence[Offer]:

@@ -1,9 +1,14 @@
 """JSON Schemas of inputs and outputs. A reference to another document is never fetched."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from intentctl.api.base import Json
+from intentctl.compiler.hashing import canonical
+
+_UNBOUNDED = re.compile(rb'"(pattern|patternProperties|uniqueItems|\$ref|\$dynamicRef)":')
+_SMALL = 16 << 10
 
 
 def invalid(schema: Json | None) -> str | None:
@@ -15,6 +20,13 @@ def invalid(schema: Json | None) -> str | None:
     except SchemaError as error:
         return str(error.message)[:300]
     return None
+
+
+def costly(schema: Json | None, value: Any) -> bool:
+    """Whether checking the value could keep this process busy for long."""
+    if not schema:
+        return False
+    return bool(_UNBOUNDED.search(canonical(schema))) or len(canonical(value)) > _SMALL
 
 
 def fault(schema: Json | None, value: Any, root: str) -> str | None:

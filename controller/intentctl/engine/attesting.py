@@ -8,7 +8,7 @@ from intentctl.api.rules import Option
 from intentctl.compiler.actions import Target
 from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.fields import Change
-from intentctl.compiler.hashing import digest
+from intentctl.compiler.hashing import digest, storable
 from intentctl.engine.gate import approved, vote_evidence
 from intentctl.engine.messages import Answer, Reply
 from intentctl.engine.state import Call, Standing
@@ -26,9 +26,10 @@ _A_DAY = 86400
 def reported(text: str) -> Json | None:
     """The outputs that a person has written, if they are a JSON object."""
     try:
-        return outputs if isinstance(outputs := orjson.loads(text), dict) else None
+        outputs = orjson.loads(text)
     except orjson.JSONDecodeError:
         return None
+    return outputs if isinstance(outputs, dict) and storable(outputs) else None
 
 
 def _ask(turn: Turn, call: Call, decision: Decision) -> Ask:

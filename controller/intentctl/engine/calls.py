@@ -13,7 +13,16 @@ from intentctl.compiler.graph import Task
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.offers import Offer
 from intentctl.engine import attesting, steps
-from intentctl.engine.endings import conclude, failed, lost, release, repeat_key, shelve, waiting
+from intentctl.engine.endings import (
+    SET_ASIDE,
+    conclude,
+    failed,
+    lost,
+    release,
+    repeat_key,
+    shelve,
+    waiting,
+)
 from intentctl.engine.messages import Answer, Answered, Finding, Invoke, Reply
 from intentctl.engine.state import Call, Cause, Standing
 from intentctl.engine.transitions import Stage
@@ -54,7 +63,10 @@ def open_call(turn: Turn, name: str, action: Action, account: str, deadline: flo
     """The claim. A call that an earlier try left without a result keeps its invocation id."""
     assert action.offer
     earlier = turn.calls.get(name)
-    earlier = earlier if earlier and earlier.action == action.id else None
+    if earlier and earlier.action != action.id:
+        if earlier.doubtful:  # another call takes its place, and does not settle it
+            turn.calls[name + SET_ASIDE + earlier.invocation] = earlier
+        earlier = None
     fresh = f"inv-{digest([turn.wish.uid, turn.run.id, name, action.id])[-32:]}"
     call = turn.calls[name] = Call(
         earlier.invocation if earlier else fresh,
@@ -66,7 +78,7 @@ def open_call(turn: Turn, name: str, action: Action, account: str, deadline: flo
         deadline,
         doubtful=bool(earlier and earlier.doubtful),
         handle=earlier.handle if earlier and action.offer.repeatable else "",
-        tries=1 + (earlier.tries if earlier and earlier.invocation == fresh else 0),
+        tries=1 + (earlier.tries if earlier else 0),
     )
     spec = action.offer.spec
     evidence: Json = {"invocation": call.invocation, "version": spec.version, "cost": spec.cost}
@@ -82,6 +94,7 @@ def open_call(turn: Turn, name: str, action: Action, account: str, deadline: flo
 
 def launch(turn: Turn, task: Task, finding: Finding, valid_until: float) -> None:
     (action,) = finding.preview.actions
+    turn.update(task.id, since=turn.progress(task.id).since or turn.now)
     deadline = turn.progress(task.id).since + task.timeout
     call = open_call(turn, task.id, action, turn.wish.contract.account, deadline)
     decisions = tuple(finding.decisions.values())
@@ -186,6 +199,9 @@ def answered(turn: Turn, event: Answered) -> None:
             lost(turn, name, call, Answer(Reply.UNKNOWN, call.why or answer.message, again))
         case Reply.UNSENT:
             shelve(turn, name, replace(call, tries=call.tries - 1))
+        case Reply.FAILED if answer.unheard and call.polls > call.silences:
+            forgotten = "it was running, and its operator no longer knows it"
+            lost(turn, name, call, Answer(Reply.UNKNOWN, forgotten, retryable=True))
         case Reply.FAILED:
             failed(turn, name, replace(call, doubtful=call.doubtful or answer.doubtful), answer)
 
@@ -206,4 +222,6 @@ def _poll_later(turn: Turn, name: str, call: Call) -> None:
 
 
 def progressed(turn: Turn, name: str, note: str) -> None:
+    if (call := turn.calls.get(name)) and not call.polls:  # it is known to have arrived
+        turn.calls[name] = replace(call, polls=1)
     waiting(turn, name, f"partial: {note}")

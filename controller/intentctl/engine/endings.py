@@ -16,6 +16,7 @@ from intentctl.engine.work import UNDO_PREFIX
 from intentctl.governance import ledger
 
 RELEASE = "release/"
+SET_ASIDE = "@"
 
 
 def repeat_key(offer: Offer, inputs: Json) -> str:
@@ -81,8 +82,14 @@ def conclude(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     elif undoing and turn.run.stage is Stage.UNDOING:
         del turn.calls[name]
         steps.undone(turn, Reverted(name.removeprefix(UNDO_PREFIX)))
+    elif undoing and name in turn.tasks and turn.tasks[name].open:
+        # It ends at once, as its revocation may have been cut short and take no further step.
+        del turn.calls[name]
+        turn.move(name, Move.FINISH)
+        steps.reverted(turn, name.removeprefix(UNDO_PREFIX), ())
     else:
-        done = replace(call, standing=Standing.DONE, doubtful=False, ask=None)
+        why = call.why if call.standing is Standing.UNKNOWN else ""  # kept if a person settled it
+        done = replace(call, standing=Standing.DONE, doubtful=False, ask=None, why=why)
         turn.calls[name] = replace(done, outputs=answer.outputs)
 
 
@@ -137,7 +144,9 @@ def failed(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     if late and name in turn.tasks and turn.tasks[name].note:
         tried = f" (at the goal's timeout: {turn.tasks[name].note})"
     problem = Problem(reason, f"goal {name}: {call.offer.name}: {answer.message}{tried}")
-    if not call.doubtful:
+    if call.doubtful:  # a later run has all its attempts, under the same id
+        turn.calls[name] = replace(turn.calls[name], tries=0)
+    else:
         del turn.calls[name]
     _give_up(turn, name, call, problem, clean=not call.doubtful)
 
@@ -176,7 +185,7 @@ def doubts(turn: Turn) -> tuple[str, ...]:
     """What no undo can take back, because it is not known to have happened."""
     doubtful = ((name, call) for name, call in turn.calls.items() if call.doubtful)
     return tuple(
-        f"call {call.offer.name} of goal {name}: it may have had an effect"
+        f"call {call.offer.name} of goal {name.partition(SET_ASIDE)[0]}: it may have had an effect"
         for name, call in doubtful
         if call.standing is Standing.IDLE and not name.startswith(UNDO_PREFIX)
     )

@@ -226,6 +226,8 @@ class Answer:
     """For FAILED, whether to try again. For UNKNOWN, whether asking again may help."""
     doubtful: bool = False
     """For FAILED, whether it may have left an effect all the same."""
+    unheard: bool = False
+    """For FAILED, that all it rests on is that the other side does not know the invocation."""
     outputs: Json = field(default_factory=dict)
     evidence: Json = field(default_factory=dict)
     """Kept in the ledger."""

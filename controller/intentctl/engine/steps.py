@@ -188,7 +188,8 @@ def reverted(turn: Turn, key: str, left: tuple[str, ...]) -> None:
     """A step that left something behind stays, so that a later undo can try again."""
     step = turn.steps[key]
     turn.results.pop(step.task, None)
-    turn.calls.pop(step.task, None)
+    if step.task in turn.calls and not turn.calls[step.task].doubtful:
+        del turn.calls[step.task]
     for undo in step.happened if not left else ():
         turn.made.pop(undo.before.get("once", "") if undo.verb == "call" else "", None)
     if left:

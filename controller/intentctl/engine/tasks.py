@@ -262,7 +262,7 @@ def checked(turn: Turn, event: Checked, took: float) -> None:
 
 def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
     checks = [check.source for check in task.success] + (["ready"] if task.wait else [])
-    if call := turn.calls.pop(task.id, None):
+    if (call := turn.calls.pop(task.id, None)) and not call.why:  # no validator saw a settled one
         checks += call.offer.spec.verify
     turn.move(task.id, Move.FINISH, evidence={"verified": checks} if checks else None)
     if task.outcome == RESTORED:

@@ -10,7 +10,7 @@ from intentctl.api.plan import Candidate
 from intentctl.api.policy import IntentPolicySpec
 from intentctl.api.rules import Budget
 from intentctl.api.status import ProblemError, Reason
-from intentctl.compiler import planner
+from intentctl.compiler import planner, schemas
 from intentctl.compiler.actions import Action, Preview, call_of
 from intentctl.compiler.certificate import needs
 from intentctl.compiler.graph import Inputs, Task, unknown
@@ -57,7 +57,7 @@ class Binding(Judging):
             self.wish.contract.preferences, [s.preferences for s in self._scopes() if s.preferences]
         )
         for offer in offers:
-            if why := self._misfit(offer, case):
+            if why := self._misfit(offer, case) or await self._refuses(offer, case):
                 lost[offer.name] = why
                 continue
             action = self._call(case, offer)
@@ -112,6 +112,13 @@ class Binding(Judging):
             self._links = planner.links(self.work)
         facts = self.work, self._links, self.policies.catalogue.offers
         return planner.misfit(offer, case.task, _values(case.inputs), *facts)
+
+    async def _refuses(self, offer: Offer, case: Case) -> str | None:
+        if (values := _values(case.inputs)) is None:
+            return None
+        schema, inputs = offer.spec.input_schema, offer.declared(values)
+        run = self.sandbox.confined if schemas.costly(schema, inputs) else self.sandbox
+        return await run(schemas.fault, schema, inputs, "inputs")
 
     def _call(self, case: Case, offer: Offer) -> Action:
         values = _values(case.inputs)

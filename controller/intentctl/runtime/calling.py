@@ -12,6 +12,8 @@ from intentctl.api import names
 from intentctl.api.connectors import Credential
 from intentctl.api.status import ProblemError, Reason
 from intentctl.cluster.connection import ApiError, Connection
+from intentctl.compiler import schemas
+from intentctl.compiler.hashing import UNSTORABLE, storable
 from intentctl.compiler.success import refutation
 from intentctl.engine.messages import Answer, Invoke, Reply
 from intentctl.engine.state import Call
@@ -24,6 +26,7 @@ from intentctl.runtime.sandbox import Sandbox
 
 CREDENTIAL_LABEL = f"{names.GROUP}/credential"
 _MAX_EVIDENCE = 64 << 10
+_SHORTEST_TOKEN = 8
 
 
 class Caller:
@@ -43,6 +46,8 @@ class Caller:
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"User-Agent": "intentctl"},
         )
+        # Otherwise aiohttp silently sends a GET, PUT or DELETE again when its connection breaks.
+        self._session._retry_connection = False
         return self._session
 
     async def close(self) -> None:
@@ -63,7 +68,11 @@ class Caller:
                 f"Secret {self._namespace}/{credential.secret}, labelled {CREDENTIAL_LABEL}=true"
             )
             raise ProblemError(Reason.NOT_FOUND, f"it needs the key {credential.key} in {place}")
-        return base64.b64decode(secret["data"][credential.key]).decode(errors="replace").strip()
+        value = base64.b64decode(secret["data"][credential.key]).decode(errors="replace").strip()
+        if not value.isprintable():
+            fault = f"the key {credential.key} of Secret {credential.secret} is not one line"
+            raise ProblemError(Reason.REFUSED, fault)
+        return value
 
     async def answer(
         self,
@@ -81,8 +90,10 @@ class Caller:
             return Answer(Reply.DONE, outputs=known, evidence={"cached": True})
 
         async def secret(credential: Credential) -> str:
-            secrets.append(await self._secret(credential))
-            return secrets[-1]
+            value = await self._secret(credential)
+            token = value.rpartition(" ")[2]  # it may be echoed without its scheme
+            secrets.extend([value, token] if len(token) >= _SHORTEST_TOKEN else [value])
+            return value
 
         def tell(note: str) -> None:
             progress(_blanked(note, secrets))
@@ -92,6 +103,11 @@ class Caller:
         )
         errand = replace(errand, intent_uid=intent_uid, deadline=call.deadline, handle=call.handle)
         answer = await self._ask(job, errand)
+        if not storable(answer.evidence):
+            answer = replace(answer, evidence={"evidence": f"left out: {UNSTORABLE}"})
+        if not storable(answer.outputs):
+            fault = f"its outputs cannot be stored: {UNSTORABLE}"
+            answer = replace(answer, reply=Reply.REFUTED, message=fault, outputs={})
         if len(orjson.dumps(answer.evidence)) > _MAX_EVIDENCE:
             answer = replace(
                 answer, evidence={"evidence": f"left out: over {_MAX_EVIDENCE >> 10} KiB"}
@@ -127,7 +143,11 @@ class Caller:
     async def _checked(self, answer: Answer, errand: Errand, sandbox: Sandbox) -> Answer:
         try:
             inputs = await self._depot.fetch(errand.namespace, errand.inputs, [])
-            fault = await sandbox(refutation, errand.offer.spec, inputs, answer.outputs)
+            spec = errand.offer.spec
+            run = (
+                sandbox.confined if schemas.costly(spec.output_schema, answer.outputs) else sandbox
+            )
+            fault = await run(refutation, spec, inputs, answer.outputs)
             answer = replace(
                 answer, outputs=await self._depot.stow(errand.namespace, answer.outputs)
             )

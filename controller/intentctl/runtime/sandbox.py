@@ -95,6 +95,10 @@ class Sandbox:
                 return function(*arguments)
         except cel.TooCostlyError:
             pass
+        return await self.confined(function, *arguments)
+
+    async def confined(self, function: Callable[..., T], *arguments: Any) -> T:
+        """For work whose cost no allowance counts."""
         async with self._workers.lock(self._namespace):
             if time.monotonic() >= self._barred_until:
                 try:

@@ -101,8 +101,9 @@ def _answer(result: Result) -> Answer:
         case "completed" | "completed_with_unknowns":
             return Answer(Reply.DONE, outputs=result.outputs, evidence=evidence)
         case "failed" | "cancelled":
-            again = bool(error and (error.retryable or error.code == UNKNOWN_INVOCATION))
-            return Answer(Reply.FAILED, said, retryable=again, evidence=evidence)
+            unheard = bool(error and error.code == UNKNOWN_INVOCATION)
+            again = unheard or bool(error and error.retryable)
+            return Answer(Reply.FAILED, said, retryable=again, unheard=unheard, evidence=evidence)
         case _:
             blocked = "blocked: " * (result.status == "blocked")
             return Answer(Reply.RUNNING, blocked + (result.progress or said))

@@ -13,7 +13,8 @@ from intentctl.engine.messages import Answer, Reply
 from intentctl.executors.connectors.protocol import MAX_ANSWER, Errand
 
 DEFAULT_TIMEOUT = "30s"
-NOT_TAKEN = (408, 425, 429, 503)
+# Not 503: a proxy also says that when its connection broke after the request had been sent.
+NOT_TAKEN = (408, 425, 429)
 OVERSIZE = f"its answer is over the limit of {MAX_ANSWER >> 20} MiB"
 REDIRECT = "a redirect, which is never followed"
 
@@ -35,11 +36,14 @@ async def body(response: aiohttp.ClientResponse) -> bytes:
 
 
 def refusal(status: int, text: bytes) -> Answer:
-    """What an HTTP error alone says. A server that fails may have done the work first."""
-    said = f"HTTP {status} {text[:200].decode(errors='replace')}".strip()
+    """What an HTTP error alone says. A server that fails may have done the work first.
+
+    The text is cut only after credentials have been blanked out of it.
+    """
+    said = f"HTTP {status} {text.decode(errors='replace')}".strip()
     if 300 <= status < 400:
         return Answer(Reply.UNKNOWN, f"HTTP {status}: {REDIRECT}")
-    if status < 500 or status in NOT_TAKEN:
+    if status < 500:
         return Answer(Reply.FAILED, said, retryable=status in NOT_TAKEN)
     return Answer(Reply.UNKNOWN, said, retryable=True)
 
