@@ -189,6 +189,7 @@ def test_an_unknown_outcome_stops_everything_until_a_person_settles_it(team, too
         assert len(mute.calls) == 1
     run.approve_until("Succeeded")
     assert (data(team, "b")["n"], len(mute.calls)) == (("told", 1) if happened else ("again", 2))
+    assert any('"verified"' in line for line in run.lines()) != happened
 
 
 def test_a_failing_run_compensates_its_calls_and_stops_at_one_that_cannot_be(team, tools):

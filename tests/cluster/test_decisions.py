@@ -51,7 +51,7 @@ def test_one_vote_chooses_a_branch_and_approves_only_that_one(team):
     gate = decision("plan", "canary", "full", options=OPTIONS, quorum=2)
     run = submit(team, *branches, reservedDecisions=[gate])
     ask = run.asks()
-    assert len(ask["summary"]) == 3
+    assert ask["summary"][2].endswith("web, only if decisions.plan.option == 'full'")
     run.vote(ask, option="full")
     run.vote(ask, by=team.second_approver, option="canary")
     (ignored,) = run.asks(where=lambda ask: ask["ignoredVotes"])["ignoredVotes"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import applied, config_map, eventually, policy
+from tests.support import applied, config_map, eventually, intent, policy
 from tests.support.operators import completed, failed, undone_by
 from tests.support.runs import data, decision, submit
 
@@ -33,7 +33,10 @@ def test_the_cheapest_adequate_capability_wins_and_explain_says_why_the_others_l
     tools.offer("dear", loser, cost=30)
     tools.offer("fair", winner, cost=20)
     limits = {"effects": {"denied": ["production:*"]}, "risk": {"ceiling": "Medium"}}
-    submit(team, tools.goal("a", inputs={"n": 1}), **limits).reaches("Succeeded")
+    goal = tools.goal("a", inputs={"n": 1})
+    forecast = team.admin.intentctl("plan", "-f", "-", stdin=intent("it", goal, **limits))
+    assert f"call {tools.name('fair')}" in forecast.stdout
+    submit(team, goal, **limits).reaches("Succeeded")
     assert (len(winner.calls), loser.calls) == (1, [])
     verdicts = explained(team, tools)
     for name, why in {

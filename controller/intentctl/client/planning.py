@@ -111,11 +111,15 @@ class _Planner:
         if turn.wish.contract.calls:
             await policies.read_capabilities()
         await policies.learn({session.namespace})
+        reviewed = account.Reviewed(
+            session.connection, session.namespace, turn.wish.contract.account
+        )
+        rights = Rights(acting) if acting else reviewed
         key = session.namespace, self._name
         world.standing = standings(session.connection, key, turn.wish.contract.supersedes)
-        surveyed = await self._survey(turn, world, policies)
+        surveyed = await self._survey(turn, world, policies, rights)
         findings = surveyed.findings
-        rights_checked = await self._check_account(turn, findings, acting)
+        rights_checked = await self._check_account(turn, findings, rights)
         blind = self._note_blind_spots(world, policies)
 
         problem = next(filter(None, (surveyed.problem, *self._problems)), None)
@@ -206,22 +210,23 @@ class _Planner:
         actors = [(World(c, discovery, manager), Rights(c)) for c in connections]
         return VisibleWorld(own, discovery, manager, actors=actors)
 
-    async def _survey(self, turn: Turn, world: VisibleWorld, policies: VisiblePolicies) -> Surveyed:
+    async def _survey(
+        self, turn: Turn, world: VisibleWorld, policies: VisiblePolicies, rights: Rights
+    ) -> Surveyed:
         surveys.start(turn)
         job = next(command for command in turn.commands if isinstance(command, Survey))
-        facts = world, policies, Rights(world.connection), self._sandbox, policies.learn
+        facts = world, policies, rights, self._sandbox, policies.learn
         return await Onlooker(turn.wish, turn.work, turn.state, *facts, thorough=True).survey(job)
 
     async def _check_account(
-        self, turn: Turn, findings: dict[str, Finding], acting: Connection | None
+        self, turn: Turn, findings: dict[str, Finding], rights: Rights
     ) -> bool:
         session, name = self._session, turn.wish.contract.account
         exists = await account.exists(session, name)
         if exists is False:
             absent = f"service account {name} does not exist in namespace {session.namespace}"
             self._problems.append(Problem(Reason.PERMISSION_DENIED, absent))
-        reviewed = account.Reviewed(session.connection, session.namespace, name)
-        rights, checked = Rights(acting) if acting else reviewed, True
+        checked = True
         missing: dict[str, list[Need]] = {}
         try:
             for task, finding in findings.items():

@@ -132,7 +132,12 @@ class Onlooker(Surveyor):
     policies: VisiblePolicies
 
     async def _require(self, task: Task, needed: list[Need]) -> None:
-        return
+        """But which capability is chosen depends on them, so `use` is checked now if it can be."""
+        try:
+            await super()._require(task, [need for need in needed if need.verb == "use"])
+        except ApiError as error:
+            if error.status != 403:
+                raise
 
     async def _bind(self, case: Case) -> Finding:
         if self.policies.capabilities_seen or case.task.outcome in outcomes.CALLED:

@@ -5,12 +5,13 @@ from math import ceil, inf
 
 from intentctl.api.status import Exhibit, Problem, Reason
 from intentctl.compiler.actions import Action
+from intentctl.compiler.graph import Task
 from intentctl.engine.gate import approved, ungranted, unused, vote_evidence
 from intentctl.engine.state import Cause
 from intentctl.engine.transitions import Move, Status
 from intentctl.engine.turn import Turn
 from intentctl.governance.amendments import Owed
-from intentctl.governance.asks import Ask, ask_digest, show
+from intentctl.governance.asks import Ask, Shown, ask_digest, show
 from intentctl.governance.rules import Decision
 
 Wanted = dict[str, tuple[str, Action]]
@@ -86,9 +87,7 @@ def _open(
 ) -> None:
     digest = ask_digest(turn.wish.uid, turn.run.id, decision, list(actions), evidence)
     tasks = {name: turn.memory.open[name] for name, _ in actions.values()}
-    shown = tuple(
-        show(name, action, undone=turn.run.undoes(tasks[name])) for name, action in actions.values()
-    )
+    shown = tuple(_shown(turn, tasks[name], action) for name, action in actions.values())
     # A change that keeps moving does not keep its question open for ever.
     closes_at = void.closes_at if void else None
     if decision.timeout is not None and not closes_at:
@@ -104,6 +103,14 @@ def _open(
         earlier = turn.owed[decision.id].targets if decision.id in turn.owed else ()
         targets = tuple(dict.fromkeys((*earlier, *(s.target.key for s in shown))))
         turn.owed[decision.id] = Owed(decision, own.written, targets)
+
+
+def _shown(turn: Turn, task: Task, action: Action) -> Shown:
+    shown = show(task.id, action, undone=turn.run.undoes(task))
+    if turn.memory.findings[task.id].preview.applies:
+        return shown
+    conditions = " and ".join(" or ".join(test.source for test in either) for either in task.when)
+    return replace(shown, title=f"{shown.title}, only if {conditions[:200]}")
 
 
 def review(turn: Turn) -> None:

@@ -90,7 +90,9 @@ def conclude(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     else:
         why = call.why if call.standing is Standing.UNKNOWN else ""  # kept if a person settled it
         done = replace(call, standing=Standing.DONE, doubtful=False, ask=None, why=why)
-        turn.calls[name] = replace(done, outputs=answer.outputs)
+        turn.calls[name] = replace(
+            done, outputs=answer.outputs, validated=call.standing is not Standing.UNKNOWN
+        )
 
 
 def _change(call: Call, answer: Answer) -> Json:

@@ -127,7 +127,7 @@ def _undo(screen: Screen, actions: tuple[Shown, ...]) -> None:
     if undone:
         screen.heading("The undo, if the run fails")
     for undo, targets in undone.items():
-        screen.say(f"{tree.few(targets)}: {undo}", lead="  ", hang="      … ")
+        screen.say(f"{tree.few(list(dict.fromkeys(targets)))}: {undo}", lead="  ", hang="      … ")
     if final := [shown for shown in actions if not shown.reversible]:
         screen.heading("Cannot be undone")
         for shown in final:
