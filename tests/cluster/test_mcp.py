@@ -188,6 +188,15 @@ def test_a_call_with_no_usable_answer_is_unknown_and_is_not_sent_again(team, too
     assert "said-in-private" not in message + team.admin.stack.controller.log.read_text()
 
 
+def test_a_result_that_cannot_be_stored_is_refuted_and_its_effect_is_remembered(team, tools, desk):
+    huge = {"content": [], "structuredContent": {"n": 10**30}, "resultType": "complete"}
+    desk.instead["tools/call"] = result(**huge)
+    tools.offer("desk", executor=desk.tool("slow"), **WRITES)
+    run = submit(team, tools.goal("a"))
+    assert run.approve_until("Failed")["remains"]
+    assert "cannot be stored" in run.condition("Stalled")["message"]
+
+
 def test_drafts_believe_no_claim_and_are_not_chosen_without_a_validator(team, tools, desk):
     done = import_mcp(desk.url, "--prefix", team.namespace, "--token-file", "-", stdin="sesame\n")
     assert desk.requests[0][1]["Authorization"] == "Bearer sesame"
