@@ -435,3 +435,30 @@ def test_an_input_that_is_slow_to_check_holds_up_nobody_else(team, tools):
     slow = submit(team, tools.goal("a", inputs={"title": "a" * 60 + "!"}), name="slow")
     submit(team, tools.goal("a", inputs={"title": "fine words"})).reaches("Succeeded")
     assert "2s of CPU" in slow.stalls("Blocked", "LimitExceeded")
+
+
+def test_a_revocation_reports_a_doubtful_call_whose_goal_was_dropped(team, tools):
+    broken = tools.operator(lambda _: lambda handler: handler.say(500, b"oops"))
+    tools.offer("put", broken, **undone_by(broken), idempotent=True, attempts=1)
+    submit(team, tools.goal("a")).reaches("Failed", "DeadLettered")
+    run = submit(team, applied("b", config_map("b")))
+    run.reaches("Succeeded")
+    run.desire("Revoked")
+    assert "may have had an effect" in run.approve_until("Revoked")["remains"][0]
+
+
+def test_no_compensation_is_sent_for_a_deleted_account(team, tools):
+    desk, undo = tools.operator(lambda _: RUNNING), tools.operator()
+    tools.offer("desk", desk, **undone_by(undo), verify=["false"])
+    says(run := submit(team, tools.goal("a")), "half way")
+    team.admin.delete("ServiceAccount", "deployer")
+    desk.finish(completed())
+    assert "deployer does not exist" in run.reaches("Failed")["remains"][0]
+    assert not undo.calls
+
+
+def test_a_compensation_whose_outcome_is_unknown_is_the_controllers_question(team, tools):
+    mute = tools.operator(lambda _: lambda handler: handler.say(200, b"?"), lookups=False)
+    tools.offer("desk", tools.operator(), **undone_by(mute), verify=["false"])
+    submit(team, tools.goal("a")).asks("outcome.undo/1/a")
+    assert "set by the controller" in team.author.intentctl("status", "it").stdout

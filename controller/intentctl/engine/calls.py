@@ -77,6 +77,7 @@ def open_call(turn: Turn, name: str, action: Action, account: str, deadline: flo
         action.reversible,
         deadline,
         doubtful=bool(earlier and earlier.doubtful),
+        run=turn.run.number,
         handle=earlier.handle if earlier and action.offer.repeatable else "",
         tries=1 + (earlier.tries if earlier else 0),
     )

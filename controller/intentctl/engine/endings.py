@@ -183,9 +183,9 @@ def _give_up(turn: Turn, name: str, call: Call, problem: Problem, *, clean: bool
         turn.fail(problem)
 
 
-def doubts(turn: Turn) -> tuple[str, ...]:
+def doubts(turn: Turn, since: int) -> tuple[str, ...]:
     """What no undo can take back, because it is not known to have happened."""
-    doubtful = ((name, call) for name, call in turn.calls.items() if call.doubtful)
+    doubtful = ((name, c) for name, c in turn.calls.items() if c.doubtful and c.run > since)
     return tuple(
         f"call {call.offer.name} of goal {name.partition(SET_ASIDE)[0]}: it may have had an effect"
         for name, call in doubtful

@@ -92,7 +92,7 @@ def begin(turn: Turn, cause: Cause) -> None:
         scope, remains = steps.undo_order(steps.since(turn, past.base), judged=True)
         if past.failure and past.failure.reason is Reason.OUTCOME_UNKNOWN:
             remains += past.remains
-        remains += endings.doubts(turn)
+        remains += endings.doubts(turn, past.base)
     graph = wish.contract.graph
     if past.follows_spec:
         _forget_overtaken_choices(turn)
@@ -185,8 +185,13 @@ def succeed(turn: Turn) -> None:
     if turn.run.cause is Cause.REVOKED:
         _end(turn, Move.REVOKE)
         return
+    # A doubt lasts as long as the steps of its run do, so that a revocation reports it.
+    changed = turn.run.follows_spec and steps.since(turn, turn.run.base)
+    base = turn.run.base if changed else 0
     turn.calls = {
-        name: call for name, call in turn.calls.items() if call.standing is Standing.SPENT
+        name: call
+        for name, call in turn.calls.items()
+        if call.standing is Standing.SPENT or (call.doubtful and call.run > base)
     }
     if turn.run.cause is Cause.DRIFTED:
         _end(turn, Move.SUCCEED)
@@ -208,13 +213,13 @@ def stop(turn: Turn) -> None:
         _end(turn, Move.FAIL, remains=("a failed repair is not undone",))
     elif run.compensates:
         scope, remains = steps.undo_order(steps.since(turn, run.floor), judged=False)
-        turn.move_run(Move.UNDO, scope=scope, remains=remains + endings.doubts(turn))
+        turn.move_run(Move.UNDO, scope=scope, remains=remains + endings.doubts(turn, run.floor))
         turn.memory.barrier += 1
         turn.memory.due_at, turn.memory.setbacks, turn.memory.hiccup = turn.now, 0, None
     else:
         why, own = "onFailure is Hold", steps.since(turn, run.floor).values()
         held = [line for step in own for line in steps.remaining(step, why)]
-        _end(turn, Move.FAIL, remains=(*held, *endings.doubts(turn)))
+        _end(turn, Move.FAIL, remains=(*held, *endings.doubts(turn, run.floor)))
 
 
 def _finished(turn: Turn, task: str) -> bool:

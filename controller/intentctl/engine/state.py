@@ -181,6 +181,8 @@ class Call:
     outputs: Json = field(default_factory=dict)
     handle: str = ""
     """The uid of its Job."""
+    run: int = 0
+    """The run that last sent it."""
 
     @property
     def holds_up(self) -> bool:

@@ -262,8 +262,9 @@ def checked(turn: Turn, event: Checked, took: float) -> None:
 
 def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
     checks = [check.source for check in task.success] + (["ready"] if task.wait else [])
-    if (call := turn.calls.pop(task.id, None)) and not call.why:  # no validator saw a settled one
-        checks += call.offer.spec.verify
+    if (call := turn.calls.get(task.id)) and not call.doubtful:
+        del turn.calls[task.id]
+        checks += [] if call.why else call.offer.spec.verify  # no validator saw a settled one
     turn.move(task.id, Move.FINISH, evidence={"verified": checks} if checks else None)
     if task.outcome == RESTORED:
         steps.reverted(turn, task.id.removeprefix(UNDO_PREFIX), preview.remains)

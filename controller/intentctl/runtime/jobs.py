@@ -195,6 +195,13 @@ class Jobs:
         await self._durable(job.barrier)
         if job.epoch is not None and not self._allowed(job):
             return m.Answer(m.Reply.UNSENT)
+        if job.mode == "start" and job.epoch is None:  # an undo, for which nothing was read
+            try:
+                await self._require_account(call.account)
+            except ProblemError as error:
+                return m.Answer(m.Reply.FAILED, str(error))
+            except ApiError as error:
+                return m.Answer(m.Reply.FAILED, f"reading the cluster: {error}", retryable=True)
 
         def progress(note: str) -> None:
             self._tell(m.Progressed(job.task, note))

@@ -28,9 +28,8 @@ def _quote(screen: Screen, *lines: str) -> None:
 
 def _question(screen: Screen, asked: PendingDecision) -> None:
     policy, _, name = asked.id.rpartition("/")
-    source = (
-        "the controller" if "." in name else f"policy {policy}" if policy else "the Intent's author"
-    )
+    own = "." in name or policy.startswith(("outcome.undo/", "attest.undo/"))
+    source = "the controller" if own else f"policy {policy}" if policy else "the Intent's author"
     screen.say(("Decision ", "bold"), (asked.id, "bold yellow"), f", set by {source}")
     _quote(screen, asked.question)
     voters = f" ({', '.join(vote.user for vote in asked.votes)})" if asked.votes else ""
