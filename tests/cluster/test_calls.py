@@ -462,3 +462,10 @@ def test_a_compensation_whose_outcome_is_unknown_is_the_controllers_question(tea
     tools.offer("desk", tools.operator(), **undone_by(mute), verify=["false"])
     submit(team, tools.goal("a")).asks("outcome.undo/1/a")
     assert "set by the controller" in team.author.intentctl("status", "it").stdout
+
+
+def test_a_call_whose_time_runs_out_during_a_request_is_cancelled(team, tools):
+    slow = tools.operator(lambda _: time.sleep(0.2) or RUNNING)
+    tools.offer("slow", slow, **undone_by(slow), cancellable=True)
+    submit(team, tools.goal("a", timeout="100ms")).reaches("Failed", "DeadlineExceeded")
+    assert slow.cancelled == slow.ids

@@ -173,6 +173,7 @@ def answered(turn: Turn, event: Answered) -> None:
             del turn.calls[name]
         return
     overdue = turn.now >= call.deadline + CANCEL_GRACE * bool(call.cancelled_at or call.handle)
+    to_cancel = call.offer.spec.cancellable and not call.cancelled_at
     match answer.reply:
         case Reply.DONE | Reply.REFUTED:
             conclude(turn, name, call, answer)
@@ -180,7 +181,7 @@ def answered(turn: Turn, event: Answered) -> None:
             turn.calls[name] = replace(call, handle=answer.handle)
             turn.memory.barrier += 1
             turn.issue(name, Invoke(name, "proceed", turn.memory.barrier))
-        case Reply.RUNNING if not overdue:
+        case Reply.RUNNING if not overdue or to_cancel:
             _poll_later(turn, name, replace(call, silences=0))
             if answer.message or not call.cancelled_at:  # the last note explains a timeout
                 waiting(turn, name, answer.message or "it is running")
