@@ -90,6 +90,8 @@ def scene(running_stack, tmp_path_factory):
         scene.runs["uncancelled"].desire("Revoked")
         eventually(lambda: scene.stopped == {*STOPS, "uncancelled"})
         scene.runs["overtaken"].reaches("Failed")
+        stored = re.compile(r"cancelled_at\W+[1-9]")
+        eventually(lambda: stored.search(str(team.admin.get("CapabilityPlan", "uncancelled"))))
         stack.kill_controller()
 
         for name in ("vanished", "replaced"):
