@@ -1104,6 +1104,9 @@ spec:
                   accepted:
                     description: The TaskGraph that this run follows.
                     type: string
+                  proposer:
+                    description: Who proposed it, and so counts as an author.
+                    type: string
                   refused:
                     description: Proposals newer than that one which were refused, the newest first.
                     type: array

@@ -1,5 +1,6 @@
 """Proposed TaskGraphs, under the real controller and admission."""
 
+import json
 import time
 
 import pytest
@@ -82,9 +83,13 @@ def test_a_proposer_is_an_author(team):
     propose(run, PAGE, by=team.approver)
     assert "author" in run.ignores(run.vote())
 
-    run = waiting(team, name="by-agent")
+    run = waiting(team, name="by-agent", constraints=[{"id": "own", "rule": "true"}])
     propose(run, task(applied("other", config_map("other")), "site"), by=team.agent)
     assert run.asks()["id"] == "intentctl-default/agent-write"
+    shown = team.viewer.intentctl("status", "by-agent", "-o", "json").stdout
+    assert json.loads(shown)["authors"] == ["author", team.agent.user]
+    (rule,) = team.admin.get("CapabilityPlan", "by-agent")["spec"]["certificate"]["constraints"]
+    assert rule["source"] == "UserExplicit"
 
 
 def test_a_non_goal_binds_a_proposal_and_a_better_one_takes_its_place(team):

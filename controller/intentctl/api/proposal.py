@@ -71,5 +71,7 @@ class ProposalStatus(Model):
     """The goals that name no outcome."""
     accepted: str | None = None
     """The TaskGraph that this run follows."""
+    proposer: str | None = None
+    """Who proposed it, and so counts as an author."""
     refused: list[Refusal] | None = None
     """Proposals newer than that one which were refused, the newest first."""

@@ -9,11 +9,10 @@ from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import current_status
+from intentctl.client.intents import authors_of, current_status
 from intentctl.client.session import Caller, Session
 from intentctl.cluster.sharing import together
 from intentctl.engine.state import State
-from intentctl.engine.wish import annotation
 from intentctl.governance import votes
 from intentctl.governance.asks import Ask, Shown, ask_digest
 from intentctl.governance.rules import Decision
@@ -47,12 +46,8 @@ def objection(caller: Caller, intent: Json, pending: PendingDecision, *, approve
     owners = tuple(pending.owners.users), tuple(pending.owners.groups)
     decision = Decision(pending.id, "", *owners, 1, inf, pending.allow_self_approval, "")
     vote = votes.Vote("", "", pending.id, "", approves, caller.username, caller.groups, 0)
-    tally = votes.count(Ask(decision, "", 0, ()), [vote], _authors(intent), 0, 0)
+    tally = votes.count(Ask(decision, "", 0, ()), [vote], authors_of(intent), 0, 0)
     return next((why for _, why in tally.ignored), "")
-
-
-def _authors(intent: Json) -> tuple[str, ...]:
-    return names.split_authors(annotation(intent, names.AUTHORS))
 
 
 async def _questions(
@@ -76,7 +71,7 @@ async def _questions(
 
     utterance = intent["spec"].get("source", {}).get("utterance", "")
     return [
-        Question(meta["name"], home.namespace, _authors(intent), utterance, p, not_yours(p))
+        Question(meta["name"], home.namespace, authors_of(intent), utterance, p, not_yours(p))
         for p in listed
     ]
 

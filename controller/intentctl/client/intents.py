@@ -41,6 +41,13 @@ def current_status(intent: Json) -> Json:
     return status if seen and (retried or held) else {}
 
 
+def authors_of(intent: Json) -> tuple[str, ...]:
+    """Those who wrote its spec, and whoever made the proposal that it follows."""
+    proposer = current_status(intent).get("proposal", {}).get("proposer")
+    written = names.split_authors(annotation(intent, names.AUTHORS))
+    return tuple(dict.fromkeys((*written, proposer))) if proposer else written
+
+
 async def as_author(
     session: Session, stored: Json | None, write: Callable[[str], Awaitable[Json]]
 ) -> Json:

@@ -4,16 +4,15 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from intentctl.api import names
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Json
 from intentctl.api.status import Overlap, PendingDecision, Phase
-from intentctl.client.intents import current_status
+from intentctl.client.intents import authors_of, current_status
 from intentctl.client.recipes import pinned
 from intentctl.client.session import Session
 from intentctl.compiler.graph import revision
 from intentctl.engine.state import State
-from intentctl.engine.wish import Contract, annotation
+from intentctl.engine.wish import Contract
 from intentctl.engine.work import work_of
 
 Compiled = dict[tuple[str, str], Contract]
@@ -85,7 +84,7 @@ async def _standing(session: Session, intent: Json, compiled: Compiled) -> Stand
         message=ready["message"],
         run=status.get("run"),
         progress=status.get("progress"),
-        authors=names.split_authors(annotation(intent, names.AUTHORS)),
+        authors=authors_of(intent),
         pending_decisions=[PendingDecision.parse(p) for p in status.get("pendingDecisions", ())],
         tasks=_tasks(intent, plan[1], compiled) if plan else None,
         dropped=status.get("dropped", []),

@@ -92,7 +92,7 @@ def certificate_of(
     rules = own | {rule.id: rule for finding in findings.values() for rule in finding.constraints}
     broken = {rule.id for finding in findings.values() for rule in finding.objections}
     broken |= {id for id, rule in rules.items() if problem and rule.label in problem.message}
-    writers = authors(turn.wish, run)
+    writers = turn.wish.writers(authors(turn.wish, run))
     return certify(
         run.revision,
         turn.work,

@@ -77,6 +77,11 @@ class Wish:
     authors: tuple[str, ...] = ()
     doubted: bool = False
     """It was written while admission was not known to check who wrote it."""
+    only_proposed: str = ""
+    """The one among its authors who made its proposal, and wrote none of its spec."""
+
+    def writers(self, authors: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(author for author in authors if author != self.only_proposed)
 
 
 def compile_contract(
@@ -108,7 +113,7 @@ def compile_contract(
             standing = changed(standing, refused=[*(standing.refused or ()), refusal])
         else:
             pins = contract.pins | {PROPOSAL: offer}
-            standing = changed(standing, accepted=offer["name"])
+            standing = changed(standing, accepted=offer["name"], proposer=proposal.proposer)
             return replace(contract, pins=pins, basis=digest(pins), proposal=standing)
     return replace(_stuck(hashed, _awaiting(name, namespace, standing), spec), proposal=standing)
 
@@ -174,8 +179,8 @@ def annotation(intent: Json, key: str) -> str:
 def wish_of(intent: Json, contract: Contract, *, doubted: bool = False) -> Wish:
     meta, desired = intent["metadata"], (intent.get("spec") or {}).get("desiredState", "Active")
     authors = names.split_authors(annotation(intent, names.AUTHORS))
-    if offer := contract.pins.get(PROPOSAL):
-        authors = tuple(dict.fromkeys((*authors, offer["spec"]["proposal"]["proposer"])))
+    proposer = (contract.proposal and contract.proposal.proposer) or ""
+    outsider = "" if proposer in authors else proposer
     if desired == "Revoked" and contract.problem and contract.account:
         contract = replace(contract, problem=None)
     return Wish(
@@ -186,6 +191,7 @@ def wish_of(intent: Json, contract: Contract, *, doubted: bool = False) -> Wish:
         contract,
         desired=desired,
         retry=annotation(intent, names.RETRY),
-        authors=authors,
+        authors=(*authors, outsider) if outsider else authors,
+        only_proposed=outsider,
         doubted=doubted,
     )

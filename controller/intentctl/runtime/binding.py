@@ -171,7 +171,8 @@ class Binding(Judging):
                 Reason.NO_CAPABILITY, f"no capability fits {task.outcome!r} ({reasons})"
             )
         fault = unknown(task.outcome, [*INPUTS, *self.policies.catalogue.offers], "outcome")
-        return ProblemError(Reason.NO_CAPABILITY, f"{fault} (correct it, or add a Capability)")
+        advice = "correct it, or add a Recipe or a Capability"
+        return ProblemError(Reason.NO_CAPABILITY, f"{fault} ({advice})")
 
 
 def _values(inputs: Inputs | None) -> Json | None:

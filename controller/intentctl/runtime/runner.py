@@ -238,7 +238,7 @@ class Runner:
         intent, store = self._compiled, self._store
         reason = authorship.reason_for(intent, started.revision, store.spent_reason)
         store.spent_reason = authorship.mark(intent)
-        evidence = authorship.revision_evidence(intent, wish.authors, reason)
+        evidence = authorship.revision_evidence(intent, wish.writers(wish.authors), reason)
         return replace(started, evidence=started.evidence | evidence)
 
     async def _carry_out(self, job: Job, wish: Wish, machine: Machine) -> None:

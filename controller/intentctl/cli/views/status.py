@@ -106,6 +106,9 @@ def _answer(screen: Screen, standing: Standing) -> None:
         case Phase.BLOCKED if standing.reason == Reason.OUTCOME_UNKNOWN:
             label, advice = f"Blocked ({standing.reason})", "find out whether it happened, and run"
             command = f"intentctl resolve {it} --happened  # or --did-not-happen"
+        case Phase.BLOCKED if standing.reason == Reason.AWAITING_PROPOSAL:
+            message, _, command = standing.message.rpartition("; run: ")
+            label, advice = f"Blocked ({standing.reason})", "write tasks for it, and run"
         case Phase.BLOCKED:
             label, advice = f"Blocked ({standing.reason})", "mend that; it then goes on by itself"
             if standing.message.endswith(f"intentctl retry {it}"):
