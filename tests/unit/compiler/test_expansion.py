@@ -125,7 +125,7 @@ R0 = goal("g", "r0", {})
         (R0, [recipe("r0", computed("c", {"v": "${{ answers.a }}"}))], "cannot read answers"),
         (R0, [recipe("r0", computed("c", {"v": "${{ params.p }}"}))], "no parameter 'p'"),
         (R0, [recipe("r0", {"id": "c"})], "needs an outcome"),
-        (R0, [*ladder(1, 1)[:1], recipe("r1", R0)], "shop/r0-1.0.0 -> shop/r1-1.0.0 -> shop/r0"),
+        (R0, [*ladder(1, 1)[:1], recipe("r1", R0)], "cycle: shop/r0-1.0.0 -> shop/r1-1.0.0"),
         (R0, ladder(8, 1), "at most 8 deep"),
         (R0, ladder(7, 100), "at most 2000 goals"),
         (R0, ladder(2, 10, text="x" * 50_000), "at most 4 MiB"),
