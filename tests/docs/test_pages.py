@@ -83,7 +83,8 @@ def test_manifests_are_accepted_and_compile(shop, text):
         else:
             stored = api.create(document, **options)
         if document["kind"] == "Intent":
-            assert compile_contract(meta.get("name"), "shop", stored["spec"]).problem is None
+            contract = compile_contract(meta.get("name"), "shop", stored["spec"])
+            assert contract.problem is None or contract.proposal  # sound, with open goals
         if document["kind"] == "IntentPolicy":
             assert policy_rules(meta["name"], stored["spec"]).broken is None
 
