@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import applied, config_map, eventually, intent, policy
+from tests.support import applied, config_map, intent, policy
 from tests.support.operators import completed, failed, undone_by
 from tests.support.runs import data, decision, submit
 
@@ -147,8 +147,12 @@ def test_escalation_stops_at_the_budget(team, tools, budget, by_policy):
 def test_calls_side_by_side_share_one_budget(team, tools):
     tools.offer("dear", operator := tools.operator(), cost=4)
     goals = [tools.goal(name, inputs={"n": name}) for name in "abc"]
-    submit(team, *goals, budget={"cost": 10}).stalls("Blocked", "BudgetExceeded")
-    assert eventually(lambda: len(operator.calls)) <= 2
+    run = submit(team, *goals, budget={"cost": 10})
+    run.stalls("Blocked", "BudgetExceeded")
+    # The block may overtake the two that were claimed, which are then not sent yet.
+    assert run.events().count("Invoked") == 2 >= len(operator.calls)
+    submit(team, *goals, budget={"cost": 20}).reaches("Succeeded")
+    assert len(operator.calls) == 3
 
 
 def test_a_call_that_may_have_had_an_effect_is_not_escalated(team, tools):
