@@ -5,7 +5,9 @@ takes effect. When all stand at theirs the controller is killed, and a new one m
 """
 
 import json
+import re
 from collections import Counter, defaultdict
+from itertools import product
 
 import pytest
 
@@ -15,7 +17,10 @@ from tests.support.proxy import WatchProxy
 from tests.support.runs import submit
 from tests.support.world import failing
 
-BOUNDARIES = 30
+MOMENTS = ("before", "after")
+OF_CALLS = list(product(MOMENTS, ("claim", "effect", "commit"), ("a", "b", "undo/b", "undo/a")))
+# How many other writes a run makes depends on what happens to be batched, so some are not reached.
+BOUNDARIES = [*OF_CALLS, *product(MOMENTS, ["other write"], range(3))]
 
 
 @pytest.fixture(scope="module")
@@ -31,17 +36,15 @@ def proxy(api):
 
 
 class Boundaries:
-    """Intent `k-N` is stopped at the Nth boundary that it comes to."""
+    """Intent `k-N` is stopped at the Nth of BOUNDARIES."""
 
     def __init__(self):
-        self.passed, self.stopped, self.armed = Counter(), {}, True
-        self.written = Counter()
+        self.stopped, self.armed = {}, True
+        self.written, self.others = Counter(), Counter()
 
-    def stops(self, intent, *what):
-        if self.armed and intent not in self.stopped:
-            if self.passed[intent] == int(intent.removeprefix("k-")):
-                self.stopped[intent] = what
-            self.passed[intent] += 1
+    def stops(self, intent, *here):
+        if self.armed and (target := BOUNDARIES[int(intent.removeprefix("k-"))]) in here:
+            self.stopped[intent] = target
         return self.armed and intent in self.stopped
 
     def commit(self, method, path, body, moment):
@@ -55,9 +58,11 @@ class Boundaries:
         names = {"Invoked": "claim", "Answered": "commit"}
         # One write can commit a result and claim the next call.
         carried = (e for e in new if e["event"] in names)
-        return self.stops(
-            intent, *((moment, names[e["event"]], "undo/" in e["task"]) for e in carried)
-        )
+        here = [(moment, names[e["event"]], re.sub("/.*/", "/", e["task"])) for e in carried]
+        if not here:
+            here = [(moment, "other write", self.others[intent, moment])]
+            self.others[intent, moment] += 1
+        return self.stops(intent, *here)
 
 
 @pytest.mark.parametrize("lookups", [True, False], ids=["looked-up", "settled-by-a-person"])
@@ -67,13 +72,13 @@ def test_no_call_repeats_nothing_is_lost_and_every_intent_settles(proxy, team, t
     def behave(request):
         intent, inputs = request["policy_ref"].partition("/")[2], request["parameters"]
         undoing, invocation = "invocationId" in inputs, request["invocation_id"]
-        step = f"undo {inputs['outputs']['step']}" if undoing else inputs["step"]
-        if boundaries.stops(intent, ("before", "effect", undoing)):
+        step = f"undo/{inputs['outputs']['step']}" if undoing else inputs["step"]
+        if boundaries.stops(intent, ("before", "effect", step)):
             del operator.results[invocation]  # the request is lost on its way
             return lambda _: operator.released.wait()
         effects[intent].append(step)
         done[invocation] = operator.results[invocation] = completed(step=step)
-        if boundaries.stops(intent, ("after", "effect", undoing)):
+        if boundaries.stops(intent, ("after", "effect", step)):
             return lambda _: operator.released.wait()
         return done[invocation]
 
@@ -82,7 +87,8 @@ def test_no_call_repeats_nothing_is_lost_and_every_intent_settles(proxy, team, t
     first = tools.goal("a", inputs={"step": "a"})
     second = tools.goal("b", inputs={"step": "b"}, dependsOn=["a"])
     proxy.stops = boundaries.commit
-    runs = [submit(team, first, second, failing("b"), name=f"k-{n}") for n in range(BOUNDARIES)]
+    goals = first, second, failing("b")
+    runs = [submit(team, *goals, name=f"k-{n}") for n in range(len(BOUNDARIES))]
 
     def standing(run):
         return run.name in boundaries.stopped or run.status.get("phase") == "Failed"
@@ -92,13 +98,7 @@ def test_no_call_repeats_nothing_is_lost_and_every_intent_settles(proxy, team, t
     reported = {run.name: run.lines() for run in runs}
     boundaries.armed = False
     team.admin.stack.start_controller()
-    assert {what for held in boundaries.stopped.values() for what in held} == {
-        (moment, what, undoing)
-        for moment in ("before", "after")
-        for what in ("claim", "effect", "commit")
-        for undoing in (False, True)
-    }
-    assert len(boundaries.stopped) < BOUNDARIES, "there are more boundaries than Intents"
+    assert set(boundaries.stopped.values()) >= set(OF_CALLS)
 
     settled = 0
     for run in runs:
@@ -111,7 +111,7 @@ def test_no_call_repeats_nothing_is_lost_and_every_intent_settles(proxy, team, t
             option = "happened" if result else "did-not-happen"
             run.vote(ask, option=option, answers={"outputs": outputs})
         run.reaches("Failed", "VerificationFailed")
-        assert effects[run.name] == ["a", "b", "undo b", "undo a"], boundaries.stopped.get(run.name)
+        assert effects[run.name] == ["a", "b", "undo/b", "undo/a"], boundaries.stopped.get(run.name)
         assert run.condition("WorldReverted")["status"] == "True"
         assert run.lines()[: len(reported[run.name])] == reported[run.name]
     assert bool(settled) != lookups

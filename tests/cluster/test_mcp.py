@@ -22,6 +22,7 @@ from typer.testing import CliRunner
 from intentctl.api.names import SYSTEM_NAMESPACE
 from intentctl.cli.main import app
 from tests.support import eventually, manifest
+from tests.support.operators import undone_by
 from tests.support.runs import submit
 from tests.support.world import says
 
@@ -145,6 +146,18 @@ def test_progress_is_shown_and_plain_text_is_an_output(team, tools, desk):
     says(run, "partial: 3 of 9")
     desk.go.set()
     run.reaches("Succeeded")
+
+
+def test_a_retry_asks_before_it_repeats_a_call_that_may_have_had_an_effect(team, tools, desk):
+    tools.offer("desk", executor=desk.tool("open_ticket"), **undone_by(tools.operator()))
+    run = submit(team, tools.goal("a", inputs={"title": "fail"}))
+    run.reaches("Failed", "CallFailed")
+    run.retry()
+    ask = run.asks("repeat.call")
+    assert desk.opened == ["fail"]
+    run.vote(ask)
+    run.reaches("Failed", "CallFailed", run=2)
+    assert desk.opened == ["fail", "fail"]
 
 
 def test_only_a_failure_before_the_call_proves_that_nothing_happened(team, tools, desk):

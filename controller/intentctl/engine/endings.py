@@ -90,9 +90,7 @@ def conclude(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     else:
         why = call.why if call.standing is Standing.UNKNOWN else ""  # kept if a person settled it
         done = replace(call, standing=Standing.DONE, doubtful=False, ask=None, why=why)
-        turn.calls[name] = replace(
-            done, outputs=answer.outputs, validated=call.standing is not Standing.UNKNOWN
-        )
+        turn.calls[name] = replace(done, outputs=answer.outputs)
 
 
 def _change(call: Call, answer: Answer) -> Json:
@@ -148,6 +146,8 @@ def failed(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     problem = Problem(reason, f"goal {name}: {call.offer.name}: {answer.message}{tried}")
     if call.doubtful:  # a later run has all its attempts, under the same id
         turn.calls[name] = replace(turn.calls[name], tries=0)
+        if not call.offer.repeatable:
+            turn.made[repeat_key(call.offer, call.inputs)] = turn.run.number
     else:
         del turn.calls[name]
     _give_up(turn, name, call, problem, clean=not call.doubtful)

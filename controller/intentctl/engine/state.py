@@ -176,8 +176,6 @@ class Call:
     spare: str = ""
     """The capability that its task would be escalated to."""
     ask: Ask | None = None
-    validated: bool = False
-    """Whether validators accepted its outputs. A person's settlement stands without them."""
     outputs: Json = field(default_factory=dict)
     handle: str = ""
     """The uid of its Job."""

@@ -144,7 +144,9 @@ class Binding(Judging):
             await self.current({action.target.namespace})
         await self._require(task, needs(preview, undone=self.run.undoes(task)))
         rulings = []
-        if case.inputs and not (offer.repeatable or paid) and await self._repeats(offer, action):
+        in_doubt = earlier and earlier.doubtful and earlier.standing is Standing.IDLE
+        sent_anew = case.inputs and (in_doubt or not paid)
+        if sent_anew and not offer.repeatable and await self._repeats(offer, action):
             rulings.append(Reservation(repetition(), frozenset({task.id})))
         return replace(await self._judge_all(case, preview, rulings), budget=limit)
 
