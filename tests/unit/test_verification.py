@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from intentctl.compiler.graph import revision
 from intentctl.governance import dsse, ledger, seals
 from intentctl.governance.dsse import Keys, Signer
-from intentctl.governance.history import History, prunable, tail_of
+from intentctl.governance.history import History, merged, prunable, tail_of
 from intentctl.governance.ledger import Entry
 from intentctl.governance.verification import Kind, faults
 from intentctl.runtime import records
@@ -152,6 +152,48 @@ def test_a_record_from_another_intent_is_refused(other, relabelled):
     if relabelled:
         found["records"][1]["spec"] |= {"intent": OWNER.name, "intentUid": OWNER.uid}
     assert (Kind.SIGNATURE, 4, 7) in wrong(found)
+
+
+def together(*copies):
+    """Merged twice, as an export is when an archive is added to it."""
+    (history,) = merged(merged(map(History.parse, copies)))
+    return history.dump()
+
+
+@pytest.mark.parametrize("length", [8, 12])
+def test_a_second_tail_that_was_altered_is_caught(length):
+    whole, other = written(THREE, unsealed=4), written(THREE[:length], unsealed=4)
+    assert wrong(together(whole, other)) == []
+    lines = other["tail"]["entries"]
+    lines[-1] = lines[-1].replace('"controller"', '"mallory"')
+    assert wrong(together(whole, other)) == [(Kind.ALTERED, length - 1, length - 1)]
+
+
+def test_a_second_tail_holds_nothing_that_was_not_signed():
+    whole = written(THREE, unsealed=4)
+    backdated, replanned, prefixed = (written(THREE[:4], unsealed=4) for _ in range(3))
+    backdated["tail"]["checkpoint"]["at"] = "2020-01-01T00:00:00Z"
+    replanned["tail"]["plan"] = "sha256:0"
+    prefixed["tail"] |= {"sealed": -1, "entries": ["forged", *prefixed["tail"]["entries"]]}
+    assert wrong(together(whole, backdated)) == [(Kind.SIGNATURE, 0, 3)]
+    assert wrong(together(whole, replanned)) == [(Kind.ALTERED, 3, 3)]
+    assert wrong(together(whole, prefixed)) == [(Kind.ALTERED, -1, -1)]
+
+
+def test_an_earlier_tail_whose_entries_were_pruned_is_no_forgery():
+    pruned = written(THREE, unsealed=4)
+    del pruned["records"][0]
+    assert wrong(together(pruned, written(THREE[:4], unsealed=4))) == [(Kind.PRUNED, 0, 3)]
+
+
+def test_a_certificate_in_a_record_without_entries_is_refused():
+    found = written(THREE)
+    spec = {key: found["records"][1]["spec"][key] for key in ("intent", "intentUid", "first")}
+    bogus = {"digest": "sha256:0", "signature": {"keyid": "", "sig": ""}}
+    found["records"].append({"name": "extra", "spec": spec | {"attestation": bogus}})
+    assert list(map(str, faults(History.parse(found), KEYS))) == [
+        "entry 4: Record extra is not signed"
+    ]
 
 
 def test_large_evidence_and_a_large_certificate_go_to_records_and_are_checked():

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 import orjson
+from pydantic import Field
 
 from intentctl.api.base import Json, Model
 from intentctl.api.plan import Checkpoint
@@ -60,10 +61,16 @@ class History(Model):
     intent_uid: str
     records: list[Stored]
     tail: Tail | None = None
+    earlier: list[Tail] = Field(default_factory=list)
+    """The tails of other copies, which must agree with this history."""
 
     @property
     def subject(self) -> seals.Subject:
         return seals.Subject(self.namespace, self.intent, self.intent_uid)
+
+    @property
+    def tails(self) -> list[Tail]:
+        return [self.tail, *self.earlier] if self.tail else self.earlier
 
     @cached_property
     def sealed(self) -> list[Stored]:
@@ -137,9 +144,17 @@ def merged(found: Iterable[History]) -> list[History]:
     whole = []
     for (namespace, intent, uid), parts in groups.items():
         records = list({record: None for part in parts for record in part.records})
-        tail = max((part.tail for part in parts if part.tail), key=lambda t: t.end, default=None)
+        tails = {tail.model_dump_json(): tail for part in parts for tail in part.tails}.values()
+        last = max(tails, key=lambda tail: tail.end, default=None)
         whole.append(
-            History(namespace=namespace, intent=intent, intent_uid=uid, records=records, tail=tail)
+            History(
+                namespace=namespace,
+                intent=intent,
+                intent_uid=uid,
+                records=records,
+                tail=last,
+                earlier=[tail for tail in tails if tail is not last],
+            )
         )
     return sorted(whole, key=lambda history: (history.namespace, history.intent, history.latest))
 

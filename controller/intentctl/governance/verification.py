@@ -75,7 +75,10 @@ def _signatures(history: History, keys: Keys) -> Iterator[Fault]:
         elif attested and (statement := history.statement(record, attested)):  # noqa: SIM102
             if fault := keys.fault(attestation.PAYLOAD_TYPE, statement, attested.signature):
                 yield _at(Kind.SIGNATURE, span[1], f"the certificate of its run {fault}")
-    if tail := history.tail:
+    for record in history.records:
+        if record.spec.entries is None and record.spec.attestation:
+            yield _at(Kind.SIGNATURE, record.first, f"Record {record.name} is not signed")
+    for tail in history.tails:
         point = tail.checkpoint
         if fault := seals.checkpoint_fault(keys, history.subject, point) if point else "is absent":
             last = max(tail.end - 1, 0)
@@ -101,6 +104,14 @@ def _chain(history: History) -> Iterator[Fault]:
     for place, line in history.placed():
         if line != history.lines[place]:
             yield _at(Kind.ALTERED, place, "two copies of it differ")
+    count = max(history.lines, default=-1) + 1
+    for old in history.earlier:
+        for place, line in enumerate(old.entries, old.sealed):
+            # A place that the history lacks before its end is reported as pruned or missing.
+            if line != history.lines.get(place, line if 0 <= place < count else None):
+                yield _at(Kind.ALTERED, place, "two copies of it differ")
+        if old.checkpoint and old.plan != old.checkpoint.plan:
+            yield _at(Kind.ALTERED, max(old.end - 1, 0), "the plan was changed after it was signed")
     head: str | None = ledger.genesis(history.intent_uid)
     due = shift = 0
     for place, line in history.lines.items():
