@@ -208,6 +208,21 @@ def test_large_evidence_and_a_large_certificate_go_to_records_and_are_checked():
         assert wrong(missing) == wrong(altered) == [(Kind.EVIDENCE, spec["first"], spec["first"])]
 
 
+@pytest.mark.parametrize("unsealed", [0, 3])
+def test_nothing_is_inflated_for_a_history_that_is_not_signed(unsealed, monkeypatch):
+    found = written(run_of(1, writes=1, size=20_000), unsealed, signer=Signer())
+    assert any("digest" in record["spec"] for record in found["records"])
+    monkeypatch.setattr(seals, "unpack", lambda *_: pytest.fail("evidence was inflated"))
+    (history,) = merged([History.parse(found)])
+    assert {fault.kind for fault in faults(history, KEYS)} == {Kind.SIGNATURE}
+
+
+def test_the_evidence_of_a_pruned_history_is_still_checked():
+    found = written([*run_of(1), *run_of(2, writes=1, size=20_000)])
+    found["records"] = [r for r in found["records"] if r["spec"]["first"] not in (0, 5)]
+    assert wrong(found) == [(Kind.PRUNED, 0, 3), (Kind.EVIDENCE, 5, 5)]
+
+
 def test_a_congested_ledger_stays_small_enough_for_a_plan():
     chronicle = Chronicle(OWNER, None)
     for _ in range(200):

@@ -109,19 +109,27 @@ class History(Model):
         return seals.unpack([attested.data], attested.digest)
 
     @cached_property
-    def entries(self) -> dict[int, Json]:
-        """The readable entries by place. `attached` stays set where the evidence was not found."""
+    def bare(self) -> dict[int, Json]:
+        """The readable entries by place, without attachments, which can inflate a thousandfold."""
         found = {}
         for place, line in self.lines.items():
             with suppress(ValueError):
-                entry = found[place] = ledger.read(line)
-                if entry["attached"]:
+                found[place] = ledger.read(line)
+        return found
+
+    @cached_property
+    def entries(self) -> dict[int, Json]:
+        """The readable entries by place. `attached` stays set where the evidence was not found."""
+        found = {place: dict(entry) for place, entry in self.bare.items()}
+        for entry in found.values():
+            if entry["attached"]:
+                with suppress(ValueError):
                     attach(entry, self.attachment(entry["n"], entry["attached"]))
         return found
 
     @property
     def latest(self) -> float:
-        return float(max((entry["at"] for entry in self.entries.values()), default=0))
+        return float(max((entry["at"] for entry in self.bare.values()), default=0))
 
 
 class Export(Model):

@@ -43,8 +43,14 @@ def _at(kind: Kind, number: int, message: str) -> Fault:
 
 
 def faults(history: History, keys: Keys) -> list[Fault]:
-    """All that is wrong with a history. None means that it is whole."""
-    return sorted([*_signatures(history, keys), *flaws(history)], key=lambda fault: fault.first)
+    """What is wrong with a history. None means that it is whole.
+
+    Attachments are inflated only once the lines that name them are known to be the controller's.
+    """
+    found = [*_signatures(history, keys), *_ownership(history), *_chain(history), *_end(history)]
+    if all(fault.kind is Kind.PRUNED for fault in found):
+        found += [*_anchors(history), *_evidence(history)]
+    return sorted(found, key=lambda fault: fault.first)
 
 
 def flaws(history: History) -> list[Fault]:
@@ -55,7 +61,7 @@ def flaws(history: History) -> list[Fault]:
 
 def deleted_at(history: History) -> float | None:
     """When the Intent was deleted, if that is the last entry."""
-    last = history.entries.get(max(history.lines, default=0))
+    last = history.bare.get(max(history.lines, default=0))
     return float(last["at"]) if last and last["event"] == ledger.DELETED else None
 
 
@@ -118,7 +124,7 @@ def _chain(history: History) -> Iterator[Fault]:
         if place > due:
             yield _absent(due, place - 1)
             head = None
-        if not (entry := history.entries.get(place)):
+        if not (entry := history.bare.get(place)):
             yield _at(Kind.ALTERED, place, "it is not a ledger entry")
         elif entry["n"] - place != shift:
             if shift := entry["n"] - place:
