@@ -193,7 +193,8 @@ def test_the_private_key_stays_in_its_secret(team, released):
     assert private not in public
     assert held not in public
     controller = system.as_controller()
-    for verb in ("get", "list", "create", "patch"):
+    assert not team.admin.as_controller().can("get", "secrets")
+    for verb in ("list", "create", "patch"):  # it can get the credentials of Capabilities
         assert not controller.can(verb, "secrets")
         assert not controller.can(verb, "secrets", name="another")
     assert not system.as_user("anyone").can("get", "secrets", name=names.SIGNING_KEY)

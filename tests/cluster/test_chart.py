@@ -41,7 +41,7 @@ def test_the_guards_are_labelled_and_bound(bare_api):
 def test_the_default_policy_compiles(bare_api):
     rules = policy_rules(DEFAULT_POLICY, bare_api.get("IntentPolicy", DEFAULT_POLICY)["spec"])
     assert rules.broken is None
-    assert len(rules.reservations) == 6
+    assert len(rules.reservations) == 7
 
 
 def test_the_default_policy_reads_a_manifest_with_nulls(bare_api):

@@ -69,13 +69,18 @@ class Manifests:
 
 
 def chosen(value):
-    """Without what the server picks afresh each time."""
+    """Without what the server picks afresh each time, or adds in its own time."""
     if isinstance(value, list):
         return [chosen(item) for item in value]
     if not isinstance(value, dict):
         return value
     picked = "clusterIP", "clusterIPs", "nodePort", "claimRef", "deployment.kubernetes.io/revision"
-    kept = {key: chosen(item) for key, item in value.items() if key not in picked}
+    binding = (
+        "volumeName",
+        "pv.kubernetes.io/bound-by-controller",
+        "pv.kubernetes.io/bind-completed",
+    )
+    kept = {key: chosen(item) for key, item in value.items() if key not in picked + binding}
     return {key: item for key, item in kept.items() if (key, item) != ("annotations", {})}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections import Counter
 
 import pytest
@@ -41,6 +42,9 @@ class Scene:
             self.manifests[name["name"]] = job
             if (name["name"], moment) == ("overtaken", "before"):
                 self.forge("overtaken")
+            if (name["name"], moment) == ("revoked", "after"):
+                eventually(lambda: self.runs.get("revoked")).desire("Revoked")
+                time.sleep(0.3)  # the watch has the news before the controller has its answer
         named = re.search(r"inv-[0-9a-f]{32}", path + body.decode())
         name = self._owners.get(named and named[0], {}).get("name")
         how, plural, when = STOPS.get(name, ("", "", ""))
@@ -77,7 +81,7 @@ def scene(running_stack, tmp_path_factory):
         may_grant(team)
         scene = Scene(team, node)
         proxy.stops = scene.stops
-        for name in (*STOPS, "running", "uncancelled", "overtaken"):
+        for name in (*STOPS, "running", "uncancelled", "overtaken", "revoked"):
             rules = {"rules": [READ_SITE]} if name in ("half-granted", "unreleased") else {}
             script = "time.sleep(600)" if name == "uncancelled" else "wait(); " * (name in WAITING)
             inputs = python(script + "\ngive(n=1)", compensation=python(), **rules)
@@ -90,6 +94,7 @@ def scene(running_stack, tmp_path_factory):
         scene.runs["uncancelled"].desire("Revoked")
         eventually(lambda: scene.stopped == {*STOPS, "uncancelled"})
         scene.runs["overtaken"].reaches("Failed")
+        eventually(lambda: scene.runs["revoked"].status.get("phase") == "Revoked")
         stored = re.compile(r"cancelled_at\W+[1-9]")
         eventually(lambda: stored.search(str(team.admin.get("CapabilityPlan", "uncancelled"))))
         stack.kill_controller()
@@ -110,6 +115,12 @@ def test_a_job_runs_exactly_once_wherever_the_controller_is_killed(scene, name):
     scene.runs[name].reaches("Succeeded", run=1)
     assert scene.times_run(name) == 1
     eventually(lambda: not scene.team.admin.find("Job", scene.job(name)))
+
+
+def test_a_job_is_not_resumed_after_a_revocation(scene):
+    assert not scene.runs["revoked"].status.get("remains")
+    assert scene.times_run("revoked") == 0
+    assert "its Job was not started" in "".join(scene.runs["revoked"].lines())
 
 
 def test_a_cancellation_that_was_lost_is_sent_again(scene):

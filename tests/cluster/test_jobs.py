@@ -58,6 +58,15 @@ def test_a_failure_runs_the_compensation_and_a_revocation_asks_first(team, node)
     gone(team)
 
 
+def test_a_compensation_that_may_have_had_an_effect_is_not_run_by_a_later_undo(team, node):
+    goal = job_goal("a", python(compensation=python("sys.exit(1)")))
+    run = submit(team, goal, failing("a"))
+    assert "the undo failed" in run.reaches("Failed")["remains"][0]
+    submit(team, failing())
+    assert "may have had an effect in run 1" in "".join(run.reaches("Failed", run=2)["remains"])
+    assert len(node.started) == 2
+
+
 def test_a_capabilitys_inputs_are_data_and_nothing_is_expanded(team, tools, node):
     words = ["$(INTENTCTL_INPUTS)", "$$(A) $$ $A $"]
     script = "give(inputs=json.loads(env['INTENTCTL_INPUTS']), args=sys.argv[1:], b=env['B'])"
@@ -191,10 +200,14 @@ def test_a_secret_reaches_no_record_through_a_log_or_outputs(team, node):
     secret("rotated", "hunter2")
     leak = "p = env.get('PASSWORD', 'hunter' + '2'); print(p); give(url=[f'db://{p}@x'], n=7); "
     rotating = PASSWORD | {"valueFrom": {"secretKeyRef": {"name": "rotated", "key": "password"}}}
+    secret("json", '{"user": "app", "password": "hunter2"}')
+    whole = PASSWORD | {"valueFrom": {"secretKeyRef": {"name": "json", "key": "password"}}}
+    verbatim = "pathlib.Path(env['TERMINATION_LOG']).write_text(env['PASSWORD'])"
     reader = READ_SITE | {"resources": ["secrets"]}
     cases = {
         "blanked": (python(leak, env=[PASSWORD]), "outputs == {'url': ['(hidden)'], 'n': 7}"),
-        "rotated": (python(leak + "wait()", env=[rotating]), "size(outputs) == 0"),
+        "rotated": (python(leak + "wait()", env=[rotating]), "!has(outputs.url)"),
+        "spread": (python(verbatim, env=[whole]), "true"),
         "reader": (python(leak, rules=[reader]), "size(outputs) == 0"),
         "failed": (python(leak + "sys.exit(1)", env=[PASSWORD]), "true"),
     }
@@ -205,6 +218,9 @@ def test_a_secret_reaches_no_record_through_a_log_or_outputs(team, node):
     secret("rotated", "another")
     node.go()
     for name, run in runs.items():
-        status = run.reaches("Failed" if name == "failed" else "Succeeded")
+        ends = {"failed": "Failed", "rotated": "Blocked", "spread": "Blocked"}
+        status = run.reaches(ends.get(name, "Succeeded"))
         assert "hunter2" not in json.dumps([status, run.lines(), team.admin.list("Event")])
+        if status["phase"] == "Blocked":
+            run.vote(run.asks("outcome.a"), option="happened", answers={"outputs": "{}"})
     gone(team)

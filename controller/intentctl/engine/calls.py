@@ -23,7 +23,7 @@ from intentctl.engine.endings import (
     shelve,
     waiting,
 )
-from intentctl.engine.messages import Answer, Answered, Finding, Invoke, Reply
+from intentctl.engine.messages import Answer, Answered, Finding, Invoke, Reply, Reverted
 from intentctl.engine.state import Call, Cause, Standing
 from intentctl.engine.transitions import Stage
 from intentctl.engine.turn import Turn, backoff
@@ -112,6 +112,12 @@ def compensate(turn: Turn, key: str, undo: Undo) -> None:
     if name in turn.memory.jobs or (name in turn.calls and turn.calls[name].holds_up):
         return
     action = undo.compensation(turn.steps[key].task)
+    assert action.offer
+    made = turn.made.get(repeat_key(action.offer, action.request["inputs"]), turn.run.number)
+    if made != turn.run.number and not action.offer.repeatable:
+        left = f"goal {turn.steps[key].task}: its compensation may have had an effect in run {made}"
+        steps.undone(turn, Reverted(key, left=(left,)))
+        return
     call = open_call(turn, name, action, turn.steps[key].account, turn.now + steps.UNDO_SECONDS)
     if not call.ask:
         turn.issue(name, Invoke(name, "start", turn.memory.barrier))

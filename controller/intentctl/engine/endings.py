@@ -24,6 +24,12 @@ def repeat_key(offer: Offer, inputs: Json) -> str:
     return digest([offer.spec.provides, inputs])
 
 
+def _remember(turn: Turn, call: Call) -> None:
+    """It has had an effect, or may have, so a later run does not make it again unasked."""
+    if not call.offer.repeatable:
+        turn.made[repeat_key(call.offer, call.inputs)] = turn.run.number
+
+
 def waiting(turn: Turn, name: str, note: str) -> None:
     if name in turn.tasks and turn.tasks[name].open and turn.tasks[name].note != note[:1000]:
         turn.update(name, note=note[:1000])
@@ -74,6 +80,7 @@ def conclude(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     if not (call.offer.pure or undoing):
         _record_step(turn, name, call, answer)
     if refuted:
+        _remember(turn, call)
         del turn.calls[name]
         message = f"goal {name}: {call.offer.name} claims success, but {answer.message}"
         _give_up(
@@ -105,8 +112,8 @@ def _change(call: Call, answer: Answer) -> Json:
 def _record_step(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     before = {"offer": call.offer.to_json(), "inputs": call.inputs, "invocation": call.invocation}
     if not call.offer.repeatable:
-        before["once"] = once = repeat_key(call.offer, call.inputs)
-        turn.made[once] = turn.run.number
+        before["once"] = repeat_key(call.offer, call.inputs)
+    _remember(turn, call)
     undo = Undo(
         call.action,
         "call",
@@ -146,8 +153,7 @@ def failed(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     problem = Problem(reason, f"goal {name}: {call.offer.name}: {answer.message}{tried}")
     if call.doubtful:  # a later run has all its attempts, under the same id
         turn.calls[name] = replace(turn.calls[name], tries=0)
-        if not call.offer.repeatable:
-            turn.made[repeat_key(call.offer, call.inputs)] = turn.run.number
+        _remember(turn, call)
     else:
         del turn.calls[name]
     _give_up(turn, name, call, problem, clean=not call.doubtful)

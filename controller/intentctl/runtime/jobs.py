@@ -58,6 +58,8 @@ class Jobs:
         self._reading: asyncio.Task[None] | None = None
         self._namespaces: dict[str, asyncio.Task[None]] = {}
         self._rights: Rights | None = None
+        self._starts: dict[str, m.Invoke] = {}
+        """What allowed each suspended Job, which must still hold when it is resumed."""
         self._drift: tuple[int, Drift] | None = None
 
     @property
@@ -195,6 +197,11 @@ class Jobs:
         await self._durable(job.barrier)
         if job.epoch is not None and not self._allowed(job):
             return m.Answer(m.Reply.UNSENT)
+        start = self._starts.pop(job.task, None)
+        if job.mode == "proceed" and start and not self._allowed(start):
+            job = replace(job, mode="lookup")  # that removes the Job, which has not started
+        elif job.epoch is not None and call.offer.spec.executor.job:
+            self._starts[job.task] = job
         if job.mode == "start" and job.epoch is None:  # an undo, for which nothing was read
             try:
                 await self._require_account(call.account)

@@ -102,10 +102,13 @@ async def result(errand: Errand, live: Json) -> Answer:
     if not isinstance(outputs, dict):
         fault = f"its termination message is not a JSON object of at most {MAX_OUTPUTS} bytes"
         return Answer(Reply.REFUTED, fault, evidence=evidence)
-    values = await _secret_values(errand, live) if outputs else []
-    if values is None:
+    if outputs and _reaches_secrets(_job(errand)):
         withheld = {"outputsWithheld": "they may hold a Secret's value"}
         return Answer(Reply.DONE, evidence=evidence | withheld)
+    values = await _secret_values(errand, live) if outputs else []
+    if values is None or any(_spread(value, message, outputs) for value in values):
+        fault = "its Job is complete, but its outputs may hold a Secret's value and cannot be read"
+        return Answer(Reply.UNKNOWN, fault)
     return Answer(Reply.DONE, outputs=_blanked(outputs, values), evidence=evidence)
 
 
@@ -149,12 +152,18 @@ async def _secret_values(errand: Errand, live: Json) -> list[str] | None:
     """The values that the Job was given, plain and in base64; None if they are not known."""
     job = _job(errand)
     secrets, given = await _secrets(errand, job), live["metadata"].get("annotations", {})
-    if _reaches_secrets(job) or (secrets and given.get(_VERSIONS) != _versions(secrets)):
+    if secrets and given.get(_VERSIONS) != _versions(secrets):
         return None
     encoded = [secrets[wanted.name]["data"][wanted.key] for wanted in job.secret_keys]
     plain = [base64.b64decode(value).decode(errors="replace") for value in encoded]
     lines = (line.strip() for value in plain for line in value.splitlines())
     return [value for value in (*lines, *(value.rstrip("=") for value in encoded)) if value]
+
+
+def _spread(secret: str, message: str, outputs: Json) -> bool:
+    """Whether it is in the message as JSON of its own, which no single value of it holds."""
+    is_punctuation = not any(map(str.isalnum, secret))
+    return secret in message and not is_punctuation and _blanked(outputs, [secret]) == outputs
 
 
 def _blanked(value: Any, secrets: list[str]) -> Any:
