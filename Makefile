@@ -7,7 +7,9 @@ INSTALLED := .venv/.installed
 demo: install
 	$(BIN)/intentctl demo
 
+# The tests start hundreds of processes, which must not each compile the source.
 test: install
+	$(BIN)/python -m compileall -q controller
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(PYTEST_ARGS)
 
 model: install

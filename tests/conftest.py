@@ -29,6 +29,15 @@ def _no_other_cluster(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _less_garbage_collection():
+    """Trades memory for time in the API servers, kubectl and Helm."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GOGC", "300")
+        patch.setenv("GOMEMLIMIT", "1GiB")
+        yield
+
+
 @pytest.fixture(scope="session")
 def running_stack(tmp_path_factory):
     """A context manager for fixtures of any scope. It takes controller, kubernetes and audit."""
