@@ -2,6 +2,7 @@
 
 import pytest
 
+from intentctl.compiler.cel import CHOICE
 from intentctl.engine.sources import Sources
 from intentctl.engine.wish import compile_contract
 from tests.support import applied, config_map, intent
@@ -94,3 +95,99 @@ def test_a_fault_of_the_intent_is_not_a_proposals_to_mend(goal, words):
     it = stored(goal)
     problem = compiled(offer(A, to=it), to=it).problem
     assert (problem.reason, words in problem.message) == ("InvalidSpec", True)
+
+
+CHOSEN = "decisions.go.option == 'yes'"
+HAS_DATA = ["objects.all(o, has(o.data))"]
+
+
+def choice(name="go", **fields):
+    asked = {"id": name, "question": "?", "owners": {"groups": ["owners"]}}
+    return asked | {"options": [{"id": "yes"}, {"id": "no"}]} | fields
+
+
+def planned(it, *tasks):
+    contract = compiled(offer(*tasks, to=it), to=it)
+    assert contract.problem is None
+    return contract.graph.tasks
+
+
+def why_not(it, *tasks):
+    return compiled(offer(*tasks, to=it), to=it).proposal.refused[0].why
+
+
+def test_a_means_keeps_the_condition_of_an_open_end():
+    it = stored(
+        applied("prep", config_map("prep"), serves=["a"]),
+        computed("first", {"ok": True}),
+        open_goal("a", when=CHOSEN),
+        open_goal("b", when="goals.first.outputs.ok"),
+        reservedDecisions=[choice()],
+    )
+    tasks = planned(it, A | {"supports": ["a", "b"]})
+    assert [[c.source for c in group] for group in tasks["prep"].when] == [[CHOSEN]]
+    assert "prep" in tasks["ta"].needs
+
+
+def test_a_goal_is_checked_again_after_the_writes_of_other_goals():
+    it = stored(open_goal("a", success=HAS_DATA), open_goal("b"))
+    tasks = planned(it, A, task(applied("tb", config_map("a"), dependsOn=["a"]), "b"))
+    assert set(tasks["a.(again)"].needs) == {"a", "ta", "tb"}
+    assert [c.source for c in tasks["a.(again)"].success] == [c.source for c in tasks["a"].success]
+    assert "a.(again)" not in planned(it, A | {"supports": ["a", "b"]})
+
+
+@pytest.mark.parametrize(("a", "b"), [({}, {"dependsOn": ["a"]}), ({"serves": ["b"]}, {})])
+def test_a_goal_that_its_author_put_first_is_checked_once(a, b):
+    it = stored(open_goal("a", success=HAS_DATA, **a), open_goal("b", **b))
+    assert "a.(again)" not in planned(it, A, B)
+
+
+def test_a_second_check_holds_no_choice_back():
+    it = stored(
+        open_goal("a", success=HAS_DATA, when=CHOSEN),
+        open_goal("b", success=HAS_DATA, when="decisions.also.option == 'yes'"),
+        reservedDecisions=[choice(), choice("also")],
+    )
+    tasks = planned(it, A, B)
+    assert tasks[CHOICE + "go"].needs == tasks[CHOICE + "also"].needs == ()
+    assert "a.(writes)" in tasks["a.(again)"].needs
+    assert "tb" in tasks["a.(writes)"].needs
+
+
+def test_the_cost_of_supports_is_limited():
+    names, first = [f"g{n}" for n in range(10)], [f"c{n}" for n in range(200)]
+    it = stored(*(computed(n, {}) for n in first), *(open_goal(n, dependsOn=first) for n in names))
+    tasks = (A | {"id": f"t{n}", "supports": names} for n in range(91))
+    assert "costs more than 200000" in why_not(it, *tasks)
+
+
+def test_the_cost_of_second_checks_is_limited():
+    it = stored(*(open_goal(f"g{n}", wait=True) for n in range(450)))
+    tasks = (task(applied(f"t{n}", config_map(f"c{n}")), f"g{n}") for n in range(450))
+    assert "checking 450 goals again" in why_not(it, *tasks)
+
+
+def test_a_task_cannot_bring_a_choice_forward():
+    release = applied("release", config_map("r"), dependsOn=["a"], when=CHOSEN)
+    it = stored(open_goal("a"), release, reservedDecisions=[choice()])
+    assert planned(it, A)[CHOICE + "go"].needs == ("a",)
+    assert "it is asked after a" in why_not(it, A | {"success": ["decisions.go.option != ''"]})
+
+
+def test_a_choice_still_comes_before_the_writes_that_it_covers():
+    goals = open_goal("a"), open_goal("b", dependsOn=["a"])
+    it = stored(*goals, reservedDecisions=[choice(goals=["b"])])
+    assert planned(it, A, B)[CHOICE + "go"].needs == ()
+
+
+@pytest.mark.parametrize("objects", [[], [{"kind": "List", "items": []}]])
+def test_a_task_with_no_objects_is_refused_unless_it_prunes(objects):
+    assert "task tb: objects is empty" in why_not(IT, A, B | {"inputs": {"objects": objects}})
+    assert planned(IT, A, B | {"inputs": {"objects": objects, "prune": True}})
+
+
+def test_a_goal_that_waits_needs_objects_to_wait_for():
+    it = stored(open_goal("a", wait=True))
+    assert "it waits for objects" in why_not(it, task(deleted("gone", config_map("a")), "a"))
+    assert [check.source for check in planned(it, A)["a"].success] == ["size(objects) > 0"]

@@ -18,7 +18,11 @@ spec:
     - id: backup
       outcome: job.completed
       keep: true
-      inputs: {image: "${{ params.image }}", command: "${{ params.backup }}", env: "${{ params.env }}"}
+      inputs:
+        image: ${{ params.image }}
+        command: ${{ params.backup }}
+        # Naming the migration gives each one a backup of its own.
+        env: "${{ params.env + [{'name': 'BEFORE_MIGRATION', 'value': params.migrate.join(' ')}] }}"
     - id: migrate
       dependsOn: [backup]
       outcome: job.completed

@@ -73,9 +73,21 @@ def widened(spec: IntentSpec, parts: Parts) -> IntentSpec:
         each = ([n for n in wide([name]) or () if n not in idle] or [name] for name in names or ())
         return list(dict.fromkeys(n for found in each for n in found)) or None
 
+    # A part only waits for its goal's means: were it an end too, its own condition would decide
+    # whether they can be skipped.
+    means: dict[str, list[str]] = {}
+    for goal in spec.goals:
+        ends = set(goal.serves or ())
+        for part in wide(goal.serves) or ():
+            if part not in ends:
+                means.setdefault(part, []).append(goal.id)
+
+    def waiting(goal: Goal) -> Goal:
+        return changed(goal, depends_on=list(dict.fromkeys([*goal.depends_on, *means[goal.id]])))
+
     return changed(
         spec,
-        goals=[changed(g, serves=wide(g.serves)) if g.serves else g for g in spec.goals],
+        goals=[waiting(g) if g.id in means else g for g in spec.goals],
         reserved_decisions=[changed(d, goals=acting(d.goals)) for d in spec.reserved_decisions],
         open_questions=[changed(q, blocks=wide(q.blocks)) for q in spec.open_questions],
         affected_subjects=[changed(s, goals=wide(s.goals)) for s in spec.affected_subjects],

@@ -14,10 +14,15 @@ from intentctl.api.base import Json, explain, seconds
 from intentctl.api.intent import Goal, IntentSpec
 from intentctl.api.proposal import Proposal, ProposedTask
 from intentctl.api.status import ProblemError, Reason
+from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.cookbook import Cookbook
-from intentctl.compiler.expansion import Expansion, acts, changed, expand, inherit, widened
-from intentctl.compiler.graph import unique, unknown
+from intentctl.compiler.expansion import Expansion, Parts, acts, changed, expand, inherit, widened
+from intentctl.compiler.goals import listed
+from intentctl.compiler.graph import Graph, unique, unknown
+from intentctl.compiler.ordering import downstream
 from intentctl.compiler.scoping import reads
+
+MAX_COST = 200_000
 
 _NAMES = (
     ".outputs.?objects.orValue([]).map(o, {'apiVersion': o.apiVersion, 'kind': o.kind, 'metadata':"
@@ -82,6 +87,7 @@ def fitted(spec: IntentSpec, proposal: Proposal, name: str, book: Cookbook) -> E
                 raise _refuse(f"decision {decision.id} is not kept: {fault}")
     flat |= {goal: _closing(flat[goal], [flat[part] for part in parts[goal]]) for goal in goals}
     writes = [part for below in under.values() for part in below if _writes(flat[part])]
+    flat |= {check.id: check for check in _second_checks(spec, flat, parts, writes)}
     decisions = [
         changed(d, goals=[*(goal for goal in d.goals if goal not in goals), *writes])
         if d.goals
@@ -97,6 +103,64 @@ def fitted(spec: IntentSpec, proposal: Proposal, name: str, book: Cookbook) -> E
     )
 
 
+def check_choices(outlined: Graph, graph: Graph, spec: IntentSpec) -> None:
+    """Refuses a proposal that puts a choice before work that the author's graph has it wait for.
+
+    What waits for a write that the decision covers comes after it under any proposal.
+    """
+    for decision in spec.reserved_decisions:
+        if (name := CHOICE + decision.id) not in outlined.tasks:
+            continue
+        if lost := set(outlined.tasks[name].needs) - set(graph.tasks[name].needs):
+            lost &= downstream(graph.tasks.values(), {name})
+            lost -= downstream(graph.tasks.values(), set(decision.goals or ()))
+        if lost:
+            fault = f"it is asked after {min(lost)}, so no task before that may wait for it"
+            raise _refuse(f"decision {decision.id} is not kept: {fault}")
+
+
+def _second_checks(
+    spec: IntentSpec, flat: dict[str, Goal], parts: Parts, writes: list[str]
+) -> list[Goal]:
+    """Another goal's task may overwrite what a goal checked, so it is checked after all writes.
+
+    A goal that the author put before another is a stage, which the later one may undo.
+    """
+    stages = {need for goal in spec.goals for need in goal.depends_on}
+    stages |= {goal.id for goal in spec.goals if goal.serves}
+    every = set(writes)
+    exposed = [
+        flat[name]
+        for name in sorted(parts.keys() - stages)
+        if flat[name].outcome == outcomes.OBSERVED and not every.issubset(parts[name])
+    ]
+    if len(exposed) * len(writes) > MAX_COST:
+        raise _too_costly(f"checking {len(exposed)} goals again after {len(writes)} writes")
+    checks = []
+    for goal in exposed:
+        needs = [goal.id, *writes]
+        if any(reads(source, "decisions") for source in (goal.when or "", *goal.success)):
+            # A choice waits for what its readers need directly, which must not be every write.
+            gate = Goal(id="writes", outcome=outcomes.COMPUTED)
+            checks.append(changed(gate, id=f"{goal.id}.(writes)", depends_on=needs))
+            needs = [checks[-1].id]
+        checks.append(changed(goal, id=f"{goal.id}.(again)", depends_on=needs, serves=None))
+    return checks
+
+
+def _too_costly(what: str) -> ProblemError:
+    message = f"{what} costs more than {MAX_COST}; use fewer tasks or supports, or split the Intent"
+    return ProblemError(Reason.LIMIT_EXCEEDED, message)
+
+
+def _lists_nothing(task: ProposedTask) -> bool:
+    """An empty list still acts if it prunes."""
+    model, inputs = outcomes.INPUTS.get(task.outcome), task.inputs
+    if not (model and "objects" in model.model_fields and isinstance(inputs.get("objects"), list)):
+        return False
+    return not (listed(inputs) or inputs.get("prune"))
+
+
 def _writes(goal: Goal) -> bool:
     return acts(goal) and (goal.outcome != outcomes.OBSERVED or bool(goal.alternatives))
 
@@ -110,6 +174,14 @@ def _check_support(spec: IntentSpec, goals: dict[str, Goal], tasks: list[Propose
         for goal in task.supports:
             if goal not in goals:
                 raise _refuse(f"task {task.id}: supports: {unknown(goal, goals, 'open goal')}")
+        if _lists_nothing(task):
+            raise _refuse(f"task {task.id}: objects is empty, so it reads and changes nothing")
+    cost = {
+        name: 20 + len(goal.depends_on) + len(goal.serves or ()) + len(goal.when or "")
+        for name, goal in goals.items()
+    }
+    if sum(cost[goal] for task in tasks for goal in task.supports) > MAX_COST:
+        raise _too_costly("binding the tasks to the goals that they support")
     supported = {
         goal for task in tasks if task.outcome != outcomes.COMPUTED for goal in task.supports
     }
@@ -141,9 +213,11 @@ def _closing(goal: Goal, parts: list[Goal]) -> Goal:
         for part in parts
         if all(way.outcome in outcomes.LIVE for way in (part, *(part.alternatives or ())))
     ]
-    about_objects = any(reads(check, "objects", "outputs") for check in goal.success)
+    read = any(reads(check, "objects", "outputs") for check in goal.success)
+    about_objects = read or bool(goal.wait)
     if about_objects and not lists:
-        fault = "its success reads objects, and no task that supports it applies or reads any"
+        how = "its success reads" if read else "it waits for"
+        fault = f"{how} objects, and no task that supports it applies or reads any"
         raise _refuse(f"goal {goal.id}: {fault}")
     success = [*goal.success, *[_SOMETHING] * about_objects]
     return changed(goal, inputs={"objects": lists}, depends_on=needs, success=success)

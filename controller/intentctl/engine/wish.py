@@ -98,7 +98,8 @@ def compile_contract(
         spec = parse_spec(stored)
         if not (unplanned := list(proposals.open_goals(spec))):
             return compiled(spec, expand(spec, book))
-        compiled(spec, expand(proposals.outline(spec), book))  # its own faults come first
+        # Its own faults come first.
+        outlined = compiled(spec, expand(proposals.outline(spec), book))
     except ProblemError as error:
         return _stuck(hashed, error.problem, spec if foreign_outcomes(stored) else None)
     standing = ProposalStatus(intent_hash=hashed, open_goals=unplanned)
@@ -107,7 +108,9 @@ def compile_contract(
             if not offer["trusted"]:
                 raise ProblemError(Reason.ADMISSION_NOT_ENFORCED, _DISTRUSTED)
             proposal = proposals.bound(offer["spec"], spec, sources.uid, hashed)
-            contract = compiled(spec, proposals.fitted(spec, proposal, offer["name"], book))
+            expansion = proposals.fitted(spec, proposal, offer["name"], book)
+            contract = compiled(spec, expansion)
+            proposals.check_choices(outlined.graph, contract.graph, expansion.spec)
         except ProblemError as error:
             refusal = Refusal(name=offer["name"], why=str(error)[:1000])
             standing = changed(standing, refused=[*(standing.refused or ()), refusal])

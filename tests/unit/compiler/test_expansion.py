@@ -1,6 +1,9 @@
 """Recipes expand to plain goals, within budgets, and parameters stay data."""
 
+from pathlib import Path
+
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -226,3 +229,29 @@ def test_every_action_of_any_tree_is_decided_on_and_comes_before_its_goal(levels
     acting = {name for name, task in tasks.items() if task.outcome == "objects.applied"}
     assert set(contract.published.coverage.decisions[0].by) == acting
     assert all(name in tasks[name.rpartition(".")[0]].needs for name in tasks if name != "g")
+
+
+def test_a_means_keeps_its_ends_condition_whatever_the_parts_read():
+    chosen = "decisions.go.option == 'yes'"
+    steps = recipe("steps", computed("a", {"ok": True}), applied("b", when="goals.a.outputs.ok"))
+    go = {"id": "go", "question": "?", "owners": {"groups": ["owners"]}}
+    tasks = compiled(
+        [applied("prep", config_map("prep"), serves=["g"]), goal("g", "steps", {}, when=chosen)],
+        [steps],
+        reservedDecisions=[go | {"options": [{"id": "yes"}, {"id": "no"}]}],
+    ).graph.tasks
+    assert [[c.source for c in group] for group in tasks["prep"].when] == [[chosen]]
+    assert all("prep" in tasks[name].needs for name in ("g", "g.a", "g.b"))
+
+
+def test_another_migration_takes_another_backup():
+    path = Path(__file__).parents[3] / "charts/intent-controller/recipes/backup-then-migrate.yaml"
+    shipped = yaml.safe_load(path.read_text())
+
+    def backup(**edited):
+        inputs = {"image": "db:1", "backup": ["dump"], "migrate": ["up", "1"]} | edited
+        contract = compiled([goal("db", "database.migrated", inputs)], [shipped])
+        return contract.graph.tasks["db.backup"].definition
+
+    assert backup(migrate=["up", "2"]) != backup()
+    assert backup(restore=["load"]) == backup()
