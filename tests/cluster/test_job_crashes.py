@@ -51,7 +51,8 @@ class Scene:
         step = (how, when) == (method, moment) and f"/{plural}" in path
         if step or (name == "uncancelled" and b'"/spec/activeDeadlineSeconds"' in body):
             self.stopped.add(name)
-        return name in self.stopped
+        storing_cancellation = name == "uncancelled" and "/capabilityplans" in path
+        return name in self.stopped and not storing_cancellation
 
     def job(self, name):
         return self.manifests[name]["metadata"]["name"]

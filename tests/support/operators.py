@@ -111,9 +111,9 @@ class Toolbox:
             spec["executor"] = {"http": {"url": operator.url, **(http or {})}}
         spec = {"version": "1.0.0", "effects": [], "verify": ["true"], **spec}
         spec["provides"] = self.name(provides)
-        self.team.admin.apply(manifest(API_VERSION, "Capability", self.name(name), spec=spec))
-        if allowed:
+        if allowed:  # first, as the controller looks at a new Capability at once
             self.allow(name)
+        self.team.admin.apply(manifest(API_VERSION, "Capability", self.name(name), spec=spec))
         return self.name(name)
 
     def allow(self, name):
