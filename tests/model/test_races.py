@@ -125,3 +125,13 @@ def test_a_crash_after_the_write_and_replayed_events_repeat_nothing(sim, writes)
         sim.now += 1
     assert len(writes) == 1
     assert sim.machine.state.run.stage == "Succeeded"
+
+
+def test_an_unused_vote_does_not_let_an_edit_during_a_restart_remove_its_decision(sim, writes):
+    approve(sim)
+    sim.commit()
+    sim.edit(SPEC)
+    sim.crash()
+    sim.settle()
+    assert not writes
+    assert list(sim.machine.state.asks) == ["go.amendment"]

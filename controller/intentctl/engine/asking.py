@@ -123,7 +123,8 @@ def review(turn: Turn) -> None:
             said = f": {vote.comment}" if vote.comment else ""
             _reject(turn, ask, f"{vote.user} rejected decision {decision.id}{said}")
             return
-        if not any(unused(turn, ask)):
+        # With no graph, as after a restart and an edit, an ask only seems to be used up.
+        if turn.work.tasks and not any(unused(turn, ask)):
             _close(turn, ask)
             if any(turn.progress(task).status is Status.AWAITING for task in turn.memory.open):
                 turn.memory.epoch = None  # they may have been waiting for their turn to ask
