@@ -79,8 +79,9 @@ def conclude(turn: Turn, name: str, call: Call, answer: Answer) -> None:
         )
     if not (call.offer.pure or undoing):
         _record_step(turn, name, call, answer)
-    if refuted:
+    if refuted or not undoing:
         _remember(turn, call)
+    if refuted:
         del turn.calls[name]
         message = f"goal {name}: {call.offer.name} claims success, but {answer.message}"
         _give_up(
@@ -113,7 +114,6 @@ def _record_step(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     before = {"offer": call.offer.to_json(), "inputs": call.inputs, "invocation": call.invocation}
     if not call.offer.repeatable:
         before["once"] = repeat_key(call.offer, call.inputs)
-    _remember(turn, call)
     undo = Undo(
         call.action,
         "call",
