@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test model lint crds install pins
+.PHONY: demo test slow model lint crds install pins
 
 demo: install
 	$(BIN)/intentctl demo
@@ -10,7 +10,10 @@ demo: install
 # The tests start hundreds of processes, which must not each compile the source.
 test: install
 	$(BIN)/python -m compileall -q controller
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile -m 'not slow' $(PYTEST_ARGS)
+
+slow: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow --timeout 900 $(PYTEST_ARGS)
 
 model: install
 	MODEL_MOVES=100000 $(BIN)/pytest tests/model -s --timeout 0

@@ -60,6 +60,9 @@ rules:
     resources: [configmaps]
     resourceNames: [intentctl-public-keys]
     verbs: [get, list, watch, create, patch]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, list, create, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

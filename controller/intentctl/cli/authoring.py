@@ -1,13 +1,11 @@
 """Commands for those who write Intents."""
 
-from collections.abc import Sequence
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from intentctl.cli import prompts, watching
-from intentctl.cli.options import Call, Files, Name, Recursive
+from intentctl.cli.options import Call, Files, Name, Recursive, warn
 from intentctl.client.errors import ClientError
 
 if TYPE_CHECKING:
@@ -15,58 +13,10 @@ if TYPE_CHECKING:
     from intentctl.client.session import Session
 
 
-class Lifecycle(StrEnum):
-    CONTINUOUS = "Continuous"
-    ONCE = "Once"
-
-
 Wait = Annotated[
     bool,
     typer.Option("--wait", help="Follow it to its end. Exit 1 if it fails or is blocked."),
 ]
-
-
-def wrap(
-    call: Call,
-    files: Files,
-    name: Annotated[str, typer.Option("--name", help="The Intent's name.")],
-    service_account: Annotated[str, typer.Option(help="Whose rights its steps use.")],
-    recursive: Recursive = False,
-    utterance: Annotated[str | None, typer.Option(help="Why, in words for approvers.")] = None,
-    wait: Annotated[
-        bool, typer.Option("--wait", help="Succeed only once the objects are ready.")
-    ] = False,
-    prune: Annotated[
-        bool, typer.Option("--prune", help="Delete objects that a later revision drops.")
-    ] = False,
-    take_ownership: Annotated[
-        bool, typer.Option("--take-ownership", help="Overwrite fields that others manage.")
-    ] = False,
-    lifecycle: Annotated[
-        Lifecycle | None, typer.Option(help="Continuous, the default, repairs drift.")
-    ] = None,
-) -> None:
-    """Print an Intent that applies plain manifests. Needs no cluster."""
-    from intentctl.cli.screen import print_json
-    from intentctl.client import dialect, wrapping
-    from intentctl.client.files import read
-
-    wrapped = wrapping.wrap(
-        read(files, recursive=recursive),
-        name,
-        service_account,
-        namespace=call.namespace,
-        utterance=utterance,
-        wait=wait,
-        prune=prune,
-        take_ownership=take_ownership,
-        lifecycle=lifecycle.value if lifecycle else None,
-    )
-    if call.json:
-        print_json(wrapped.intent)
-    else:
-        typer.echo(dialect.dump(wrapped.intent).encode(), nl=False)
-    _warn(wrapped.warnings)
 
 
 def plan(call: Call, files: Files) -> None:
@@ -219,12 +169,5 @@ def _report(call: Call, written: "Written", *, quiet: bool = False) -> "Written"
         print_json(written)
     else:
         call.screen().say(f"Intent {written.namespace}/{written.name} {written.result}")
-    _warn(written.warnings)
+    warn(written.warnings)
     return written
-
-
-def _warn(warnings: Sequence[str]) -> None:
-    from intentctl.cli.screen import Screen
-
-    for warning in warnings:
-        Screen(stderr=True).say(("warning: ", "yellow"), warning)

@@ -3,13 +3,22 @@
 import io
 import sys
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from intentctl.api import names
-from intentctl.cli import auditing, authoring, calling, capability, deciding, dev, keeping, watching
-from intentctl.cli.options import Context, Kubeconfig, SystemNamespace, client_command, explained
+from intentctl.cli import (
+    auditing,
+    authoring,
+    calling,
+    capability,
+    deciding,
+    dev,
+    keeping,
+    running,
+    watching,
+    wrapping,
+)
+from intentctl.cli.options import client_command
 
 app = typer.Typer(
     help="Change a cluster through Intents: see the exact change, approve it, and keep it true.",
@@ -20,7 +29,7 @@ app = typer.Typer(
 )
 
 for _command in (
-    authoring.wrap,
+    wrapping.wrap,
     authoring.plan,
     authoring.apply,
     watching.status,
@@ -48,32 +57,7 @@ for _command in (
 app.add_typer(capability.app, name="capability")
 app.command()(dev.demo)
 app.add_typer(dev.app, name="dev")
-
-
-@app.command()
-def run(
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
-    system_namespace: SystemNamespace = names.SYSTEM_NAMESPACE,
-    object_store: Annotated[
-        str | None,
-        typer.Option(
-            metavar="URL",
-            envvar="INTENTCTL_OBJECT_STORE",
-            help="Where large outputs of capabilities go: s3://BUCKET/PREFIX or file:///PATH.",
-        ),
-    ] = None,
-) -> None:
-    """Run the controller.
-
-    It needs the chart installed, and the credentials of the chart's service account. It logs JSON
-    to stderr, opens no port, and runs until SIGTERM. Run only one for a cluster.
-    """
-    from intentctl.cluster.connection import ConfigError
-    from intentctl.operators import process
-
-    with explained(ConfigError):
-        process.run(kubeconfig, context, system_namespace, object_store)
+app.command()(running.run)
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
@@ -37,7 +37,12 @@ Kubeconfig = Annotated[
 ]
 Context = Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfig's context.")]
 SystemNamespace = Annotated[
-    str, typer.Option(metavar="NAME", help="The namespace of the chart's release.")
+    str,
+    typer.Option(
+        metavar="NAME",
+        envvar="INTENTCTL_SYSTEM_NAMESPACE",
+        help="The namespace of the chart's release.",
+    ),
 ]
 
 
@@ -110,3 +115,10 @@ def client_command(command: Callable[..., None]) -> Callable[..., None]:
     vars(run)["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def warn(warnings: Sequence[str]) -> None:
+    from intentctl.cli.screen import Screen
+
+    for warning in warnings:
+        Screen(stderr=True).say(("warning: ", "yellow"), warning)
