@@ -68,7 +68,11 @@ def test_every_block_has_a_language_and_every_link_a_target(page):
 @pytest.mark.parametrize(
     "text",
     each("yaml")
-    + [pytest.param(f.read_text(), id=f.name) for f in sorted(ROOT.glob("examples/**/*.yaml"))],
+    + [
+        pytest.param(f.read_text(), id=f.name)
+        for f in sorted(ROOT.glob("examples/**/*.yaml"))
+        if ROOT / "examples/gitops" not in f.parents  # tests/docs/test_gitops.py checks those
+    ],
 )
 def test_manifests_are_accepted_and_compile(shop, text):
     documents = [document for _, document in dialect.load(text, "block")]
