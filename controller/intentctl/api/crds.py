@@ -1,4 +1,4 @@
-"""Generates the CRDs and the other schemas: `python -m intentctl.api.crds CHECKOUT`."""
+"""Generates the CRDs, schemas and reference: `python -m intentctl.api.crds CHECKOUT`."""
 
 import json
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from intentctl.api import fields, invocation
+from intentctl.api import editors, fields, invocation, reference
 from intentctl.api.approval import Approval
 from intentctl.api.base import Json, Resource
 from intentctl.api.capability import Capability
@@ -72,14 +72,19 @@ def crd(resource: type[Resource]) -> Json:
 
 def generated() -> dict[str, str]:
     """The text of each generated file, by its path in the checkout."""
-    files = {f"crds/{resource.plural}.yaml": [crd(resource)] for resource in RESOURCES}
-    files["charts/intent-controller/templates/admission-fields.yaml"] = fields.policy(
-        [resource for resource in RESOURCES if resource.written_by_users]
-    )
+    by_users = [resource for resource in RESOURCES if resource.written_by_users]
+    manifests = {f"crds/{resource.plural}.yaml": [crd(resource)] for resource in RESOURCES}
+    manifests["charts/intent-controller/templates/admission-fields.yaml"] = fields.policy(by_users)
+    schemas = {f"schemas/{path}": schema for path, schema in editors.schemas(by_users).items()}
+    schemas["docs/operator-protocol.schema.json"] = invocation.schema()
     return {
-        path: _HEADER + yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, width=100)
-        for path, documents in files.items()
-    } | {"docs/operator-protocol.schema.json": json.dumps(invocation.schema(), indent=2) + "\n"}
+        **{
+            path: _HEADER + yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, width=100)
+            for path, documents in manifests.items()
+        },
+        **{path: json.dumps(schema, indent=2) + "\n" for path, schema in schemas.items()},
+        "docs/reference.md": reference.page(RESOURCES),
+    }
 
 
 class _Dumper(yaml.SafeDumper):
@@ -92,4 +97,6 @@ class _Dumper(yaml.SafeDumper):
 
 if __name__ == "__main__":
     for relative, text in generated().items():
-        Path(sys.argv[1], relative).write_text(text)
+        target = Path(sys.argv[1], relative)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(text, encoding="utf-8")
