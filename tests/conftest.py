@@ -30,11 +30,12 @@ def _no_other_cluster(tmp_path_factory):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _less_garbage_collection():
-    """Trades memory for time in the API servers, kubectl and Helm."""
+def _frugal_go():
+    """The API servers, kubectl and Helm collect less garbage, and keep no idle thread spinning."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GOGC", "300")
         patch.setenv("GOMEMLIMIT", "1GiB")
+        patch.setenv("GOMAXPROCS", "1")
         yield
 
 

@@ -2,9 +2,13 @@
 
 import base64
 import json
+import select
 import ssl
-from collections.abc import Sequence
-from contextlib import closing
+import time
+import weakref
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from http.client import HTTPSConnection
 from pathlib import Path
 from typing import Any
@@ -13,6 +17,9 @@ from urllib.parse import urlsplit
 import yaml
 
 from intentctl.dev.errors import StackError
+
+_FRESH = 30
+"""Seconds for which an idle connection is used again. The server keeps it for 90."""
 
 
 class ApiError(StackError):
@@ -34,6 +41,8 @@ class Http:
         self._address = urlsplit(cluster["server"]).netloc
         self._tls = ssl.create_default_context(cadata=authority)
         self._token = config["users"][0]["user"]["token"]
+        self._idle: deque[tuple[HTTPSConnection, float]] = deque()
+        weakref.finalize(self, _close, self._idle)
 
     def request(
         self,
@@ -54,7 +63,7 @@ class Http:
             *([("Impersonate-User", user)] if user else []),
             *(("Impersonate-Group", group) for group in groups),
         ]
-        with closing(HTTPSConnection(self._address, context=self._tls, timeout=60)) as connection:
+        with self._connection() as connection:
             connection.putrequest(method, path)
             for name, value in headers:
                 connection.putheader(name, value)
@@ -66,3 +75,32 @@ class Http:
         if response.status >= 300:
             raise ApiError(response.status, reply.get("message", text) if is_json else text)
         return reply
+
+    @contextmanager
+    def _connection(self) -> Iterator[HTTPSConnection]:
+        """Lends one to this thread. A handshake costs more than most requests, so they are kept."""
+        try:
+            connection, since = self._idle.pop()
+            if time.monotonic() - since > _FRESH or _hung_up(connection):
+                connection.close()  # the request opens it again
+        except IndexError:
+            connection = HTTPSConnection(self._address, context=self._tls, timeout=60)
+        try:
+            yield connection
+        except BaseException:
+            connection.close()
+            raise
+        self._idle.append((connection, time.monotonic()))
+
+
+def _hung_up(connection: HTTPSConnection) -> bool:
+    if not connection.sock:
+        return True
+    poll = select.poll()
+    poll.register(connection.sock, select.POLLIN)
+    return bool(poll.poll(0))
+
+
+def _close(idle: deque[tuple[HTTPSConnection, float]]) -> None:
+    for connection, _ in idle:
+        connection.close()
