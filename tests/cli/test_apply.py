@@ -3,7 +3,7 @@
 import json
 
 from intentctl.api.names import AUTHORS, RETRY
-from tests.support import Api, Team, applied, config_map, intent
+from tests.support import Api, Team, applied, config_map, eventually, intent
 from tests.support.runs import Run, data, decision, submit
 
 WEB = intent("it", applied("web", config_map("web", version="1")))
@@ -62,17 +62,19 @@ def test_a_wrapped_intent_of_one_mebibyte_runs(cli, team):
 
 def test_waiting_ends_badly_on_failure_on_a_block_and_at_the_timeout(cli, team):
     failing = intent("fails", {"id": "no", "outcome": "value.computed", "success": ["false"]})
-    said = cli(team.author, "apply", "--wait", manifest=failing, exits=1)
+    said = cli(team.author, "apply", "--wait", manifest=failing, exits=3)
     assert "Failed (VerificationFailed): goal no" in said
     assert f"intentctl retry fails -n {team.namespace}" in said
 
     cycle = intent("cycle", applied("a", dependsOn=["a"]))
-    ended = cli(team.author, "apply", "--wait", "-o", "json", manifest=cycle, exits=1)
+    ended = cli(team.author, "apply", "--wait", "-o", "json", manifest=cycle, exits=3)
     assert (ended["phase"], ended["reason"]) == ("Blocked", "InvalidSpec")
 
     gated = intent("gated", *WEB["spec"]["goals"], reservedDecisions=[decision("go", "web")])
-    said = cli(team.author, "apply", "--wait", "--timeout", "200ms", manifest=gated, exits=1)
-    assert "has not ended after 0.2s" in said
+    cli(team.author, "apply", "--wait", "--timeout", "0s", manifest=gated, exits=5)
+    eventually(lambda: team.admin.get("Intent", "gated")["status"].get("pendingDecisions"))
+    said = cli(team.author, "apply", "--wait", "--timeout", "2s", manifest=gated, exits=4)
+    assert "has not ended after 2s" in said
 
 
 def test_retry_waits_for_the_new_run_and_not_the_old_one(cli, team):

@@ -1,8 +1,17 @@
 """intentctl plan."""
 
+import re
+
 import pytest
+from markdown_it import MarkdownIt
 
 from intentctl.api.names import GROUP
+from intentctl.api.status import Problem, Reason
+from intentctl.cli.exits import Status
+from intentctl.cli.views.comment import comment
+from intentctl.client.planning import Forecast
+from intentctl.compiler.certificate import certify
+from intentctl.compiler.graph import Graph
 from tests.support import applied, config_map, intent, manifest, policy
 from tests.support.runs import data, decision, submit
 
@@ -89,7 +98,7 @@ def test_finished_tasks_carry_over_and_dropped_objects_are_pruned(cli, team, who
 def test_an_author_learns_that_the_intent_breaks_its_own_non_goal(cli, team):
     doomed = applied("drop", config_map("web")) | {"outcome": "objects.deleted"}
     guard = {"id": "keep", "match": "action.verb == 'delete'"}
-    said = cli(team.author, "plan", manifest=intent("it", doomed, nonGoals=[guard]), exits=1)
+    said = cli(team.author, "plan", manifest=intent("it", doomed, nonGoals=[guard]), exits=3)
     assert "NonGoalViolated: goal drop: delete ConfigMap" in said
 
 
@@ -97,7 +106,7 @@ def test_a_policy_refuses_a_plan(cli, team):
     guard = {"id": "small", "rule": "size(action.object.data) < 2"}
     team.admin.create(policy(team.namespace, namespaces=[team.namespace], constraints=[guard]))
     wanted = intent("it", applied("web", config_map("web", a="1", b="2")))
-    assert f"{team.namespace}/small" in cli(team.admin, "plan", manifest=wanted, exits=1)
+    assert f"{team.namespace}/small" in cli(team.admin, "plan", manifest=wanted, exits=3)
 
 
 @pytest.mark.parametrize("by", ["impersonation", "review"])
@@ -106,7 +115,7 @@ def test_a_missing_right_is_named_beside_the_diff(cli, team, by):
     team.grant(team.author, ["create"], *reviews)
     role = manifest("rbac.authorization.k8s.io/v1", "Role", "extra")
     who = team.admin if by == "impersonation" else team.author
-    said = cli(who, "plan", manifest=intent("it", applied("role", role)), exits=1)
+    said = cli(who, "plan", manifest=intent("it", applied("role", role)), exits=3)
     assert "+ kind: Role" in said
     assert '"resources":["roles"],"verbs":["create","delete","get","patch"]' in said
 
@@ -122,9 +131,74 @@ def test_a_missing_right_is_named_beside_the_diff(cli, team, by):
 )
 def test_an_illegal_plan_names_its_fault(cli, team, goal, account, said):
     wanted = intent("it", goal, authorization={"serviceAccountName": account})
-    assert said in cli(team.admin, "plan", manifest=wanted, exits=1)
+    assert said in cli(team.admin, "plan", manifest=wanted, exits=3)
 
 
 def test_an_author_without_use_on_the_account_is_told(cli, team):
     wanted = intent("it", applied("a"), authorization={"serviceAccountName": "agent"})
-    assert "may not use the service account" in cli(team.author, "plan", manifest=wanted, exits=1)
+    assert "may not use the service account" in cli(team.author, "plan", manifest=wanted, exits=3)
+
+
+def test_a_pipeline_can_tell_each_outcome_by_its_exit_status(cli, team):
+    free = intent("it", applied("web", config_map("web")))
+    gated = intent("it", *free["spec"]["goals"], reservedDecisions=[decision("go", "web")])
+    illegal = intent("it", applied("a", dependsOn=["a"]))
+    for who, wanted, plain, detailed, headline in (
+        (team.admin, free, 0, 0, "ready"),
+        (team.admin, gated, 0, 4, "waits for a person"),
+        (team.author, free, 0, 5, "not fully checked"),
+        (team.admin, illegal, 3, 3, "illegal"),
+    ):
+        cli(who, "plan", manifest=wanted, exits=plain)
+        flags = "--detailed-exit-code", "-o", "markdown"
+        said = cli(who, "plan", *flags, manifest=wanted, exits=detailed)
+        assert said.startswith(f"### Intent plan: {headline}")
+    cli(None, "plan", "--detailed-exit-code", manifest=free, exits=1)
+
+
+def outside_code(comment):
+    return "".join(t.content for t in MarkdownIt().parse(comment) if t.type != "fence")
+
+
+def test_users_text_stays_inside_the_code_of_a_comment(cli, team):
+    text = "```\n</details>@octocat\r\n/approve\u2028~~~\n<img src=x> ![](x) #1"
+    keyed = manifest("v1", "ConfigMap", "web", data={"a": text, "b": "```"})
+    gate = decision("go", "web") | {"question": text}
+    questions = [{"id": "q", "question": "```", "default": text, "assume": True}]
+    wanted = intent("it", applied("web", keyed), reservedDecisions=[gate])
+    legal = cli(team.admin, "plan", "-o", "markdown", manifest=wanted)
+    assert "\n+ kind: ConfigMap\n" in legal
+    assert "**1 create.**" in legal
+    broken = intent(text, applied("web") | {text: 1}, openQuestions=questions)
+    for said in legal, cli(team.admin, "plan", "-o", "markdown", manifest=broken, exits=3):
+        assert "@octocat" in said
+        assert not re.search("octocat|img|approve|`", outside_code(said))
+        assert not re.search(r"^\s*/approve", said, re.M)
+
+
+def test_a_line_of_backticks_does_not_close_a_block():
+    problem = Problem(Reason.INVALID_SPEC, "@octocat")
+    certificate = certify("sha256:" + "0" * 64, Graph(), {}, problem, compensates=False)
+    forecast = Forecast("it", "shop", "", certificate, problem, notes=["````"])
+    assert "octocat" not in outside_code(comment(forecast, Status.FAULT))
+
+
+def test_a_long_comment_fits_says_what_was_cut_and_hides_no_deletion(cli, team):
+    team.admin.create(config_map("doomed"))
+    doomed = applied("drop", config_map("doomed")) | {"outcome": "objects.deleted"}
+    long = config_map("long", text="界 line\n" * 9000, wide="w" * 5000)
+    wanted = intent("it", applied("web", long, config_map("small", a="1")), doomed)
+    said = cli(team.admin, "plan", "-o", "markdown", manifest=wanted)
+    assert 50_000 < len(said.encode()) <= 60_000
+    cut = int(re.search(r"Cut to fit a comment:\*\* (\d+) lines, the end of 1 long", said)[1])
+    assert cut + said.count("界 line") == 9000 + 5  # the fields after the text
+    assert f"… cut: {cut} more lines" in said
+    assert '+   a: "1"' in said
+    assert f"! delete ConfigMap {team.namespace}/doomed" in said
+
+    many = applied("web", *(config_map(f"{'n' * 240}{n}") for n in range(220)))
+    said = cli(team.author, "plan", "-o", "markdown", manifest=intent("it", many, doomed))
+    assert len(said.encode()) <= 60_000
+    cut = int(re.search(r"Cut to fit a comment:\*\* (\d+) actions", said)[1])
+    assert cut + said.count("\n! create") == 220
+    assert f"! delete ConfigMap {team.namespace}/doomed" in said

@@ -7,7 +7,7 @@ from tests.support.runs import data, submit
 def test_it_names_the_decision_that_the_undo_waits_for_and_then_the_result(cli, team):
     run = submit(team, applied("a", config_map("a")))
     run.reaches("Succeeded")
-    said = cli(team.author, "revoke", "it", "--wait", exits=1)
+    said = cli(team.author, "revoke", "it", "--wait", exits=4)
     assert "Its latest run is undone" in said
     assert "intentctl-default/deletion needs 1 approval" in said
     run.approve_until("Revoked")
@@ -18,7 +18,7 @@ def test_it_names_the_decision_that_the_undo_waits_for_and_then_the_result(cli, 
 
 def test_it_lists_what_remains(cli, team):
     submit(team, applied("a", config_map("a"), keep=True)).reaches("Succeeded")
-    ended = cli(team.author, "revoke", "it", "--wait", "-o", "json", exits=1)
+    ended = cli(team.author, "revoke", "it", "--wait", "-o", "json", exits=3)
     assert (ended["phase"], ended["worldReverted"]) == ("Revoked", False)
     assert "ConfigMap" in ended["remains"][0]
 

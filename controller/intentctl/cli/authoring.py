@@ -15,26 +15,8 @@ if TYPE_CHECKING:
 
 Wait = Annotated[
     bool,
-    typer.Option("--wait", help="Follow it to its end. Exit 1 if it fails or is blocked."),
+    typer.Option("--wait", help="Follow it to its end. Exit 3 if it fails or is blocked."),
 ]
-
-
-def plan(call: Call, files: Files) -> None:
-    """Show what an Intent would do, and store nothing. Exit 1 if the plan is illegal."""
-    from intentctl.cli.screen import print_json
-    from intentctl.cli.views.plan import show
-    from intentctl.client import planning
-    from intentctl.client.files import read_intents
-
-    manifest, *others = read_intents(files)
-    if others:
-        raise ClientError(f"plan takes one Intent at a time, and the input has {len(others) + 1}")
-    forecast = call.run(lambda session: planning.plan(session, manifest))
-    if call.json:
-        print_json(forecast)
-    else:
-        show(call.screen(), forecast)
-    raise typer.Exit(bool(forecast.problem))
 
 
 def apply(
@@ -141,7 +123,7 @@ def revoke(
         bool,
         typer.Option(
             "--wait",
-            help="Follow the undo to its end or to a decision. Exit 1 unless all is undone.",
+            help="Follow the undo to its end or to a decision. Exit 0 only if all is undone.",
         ),
     ] = False,
     timeout: watching.Timeout = None,

@@ -14,6 +14,7 @@ from intentctl.cli import (
     deciding,
     dev,
     keeping,
+    planning,
     running,
     watching,
     wrapping,
@@ -30,7 +31,7 @@ app = typer.Typer(
 
 for _command in (
     wrapping.wrap,
-    authoring.plan,
+    planning.plan,
     authoring.apply,
     watching.status,
     deciding.inbox,

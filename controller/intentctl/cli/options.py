@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from intentctl.cli.exits import Status, StatusError
 from intentctl.client.errors import ClientError
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ def explained(*errors: type[Exception]) -> Iterator[None]:
         from intentctl.cli.screen import Screen
 
         Screen(stderr=True).say(("error: ", "bold red"), str(error), hang="  ")
-        raise typer.Exit(1) from None
+        raise typer.Exit(error.status if isinstance(error, StatusError) else Status.ERROR) from None
 
 
 def client_command(command: Callable[..., None]) -> Callable[..., None]:

@@ -30,11 +30,12 @@ def count(number: int, noun: str) -> str:
 class Screen:
     """With `held`, lines are kept for the caller to show."""
 
-    def __init__(self, *, stderr: bool = False, held: bool = False) -> None:
+    def __init__(self, *, stderr: bool = False, held: bool = False, width: int = 0) -> None:
         self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
         self.lines: list[Text] = []
         self._held = held
-        self._width = max(self.console.width, 20) if self.console.file.isatty() else sys.maxsize
+        fitted = max(self.console.width, 20) if self.console.file.isatty() else sys.maxsize
+        self._width = width or fitted
 
     def say(self, *parts: Part, lead: Part = "", hang: Part | None = None) -> None:
         """One line after `lead`. Each row that it wraps onto begins with `hang`."""

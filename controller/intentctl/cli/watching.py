@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from intentctl.cli.exits import Status, StatusError
 from intentctl.cli.options import Call, Name
-from intentctl.client.errors import ClientError
 
 if TYPE_CHECKING:
     from intentctl.client.intents import Written
@@ -57,7 +57,7 @@ def status(
 
 
 def wait(call: Call, written: list["Written"], timeout: float | None) -> None:
-    """Follows each Intent until it has ended or is blocked. Exits 1 unless all went well."""
+    """Follows each Intent until it has ended or is blocked."""
     from intentctl.api.status import Phase
     from intentctl.cli.screen import print_json
 
@@ -72,11 +72,11 @@ def wait(call: Call, written: list["Written"], timeout: float | None) -> None:
         if call.json:
             print_json(last)
         stalled |= last.phase in (Phase.FAILED, Phase.BLOCKED)
-    raise typer.Exit(stalled)
+    raise typer.Exit(Status.FAULT if stalled else Status.OK)
 
 
 def wait_for_undo(call: Call, name: str, timeout: float | None) -> None:
-    """Follows a revocation until it ends or needs someone. Exits 1 unless nothing is left."""
+    """Follows a revocation until it ends or needs someone."""
     from intentctl.api.status import Phase
     from intentctl.cli.screen import print_json
 
@@ -87,7 +87,9 @@ def wait_for_undo(call: Call, name: str, timeout: float | None) -> None:
         last = _follow(call, name, timeout, display, over)
     if call.json:
         print_json(last)
-    raise typer.Exit(not last.world_reverted)
+    if last.phase is Phase.AWAITING_APPROVAL:
+        raise typer.Exit(Status.NEEDS_PERSON)
+    raise typer.Exit(Status.OK if last.world_reverted else Status.FAULT)
 
 
 def _follow(
@@ -99,19 +101,26 @@ def _follow(
 ) -> "Standing":
     import asyncio
 
+    from intentctl.api.status import Phase
     from intentctl.client import progress
 
+    phase = None
+
     async def until_over(session: "Session") -> "Standing":
+        nonlocal phase
         async with asyncio.timeout(timeout), aclosing(progress.follow(session, name)) as standings:
             while True:
                 display(standing := await anext(standings))
+                phase = standing.phase
                 if over(standing):
                     return standing
 
     try:
         return call.run(until_over)
     except TimeoutError:
-        raise ClientError(f"Intent {name} has not ended after {timeout:g}s; it goes on") from None
+        waits = phase in (Phase.AWAITING_APPROVAL, Phase.NEEDS_CLARIFICATION)
+        late = f"Intent {name} has not ended after {timeout:g}s; it goes on"
+        raise StatusError(late, Status.NEEDS_PERSON if waits else Status.UNKNOWN) from None
 
 
 @contextmanager

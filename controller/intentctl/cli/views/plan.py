@@ -2,7 +2,7 @@
 
 from intentctl.cli.screen import Screen, count
 from intentctl.cli.views import decision, diff, tree
-from intentctl.client.planning import Forecast, PlannedTask
+from intentctl.client.planning import Forecast, PlannedAction, PlannedTask
 from intentctl.compiler.graph import DECIDED
 
 _SAID = {
@@ -18,16 +18,25 @@ _SAID = {
 def show(screen: Screen, plan: Forecast) -> None:
     screen.say((f"Plan for Intent {plan.namespace}/{plan.name}", "bold"))
     if plan.tasks:
-        _tasks(screen, plan)
+        tasks(screen, plan)
         _changes(screen, plan)
-        _permissions(screen, plan)
-        _decisions(screen, plan)
-        _grounds(screen, plan)
+        left(screen, plan)
+        permissions(screen, plan)
+        decisions(screen, plan)
+        grounds(screen, plan)
+    unchecked(screen, plan)
+    screen.say()
+    verdict(screen, plan)
+
+
+def unchecked(screen: Screen, plan: Forecast) -> None:
     if plan.unchecked:
         screen.heading("Not checked; the controller checks these before anything runs")
         for line in plan.unchecked:
             screen.say(line, lead="  - ", hang="    ")
-    screen.say()
+
+
+def verdict(screen: Screen, plan: Forecast) -> None:
     for note in plan.notes:
         screen.say(note)
     status, risk = plan.certificate.status, plan.certificate.risk
@@ -47,7 +56,7 @@ def _doing(task: PlannedTask) -> str:
     return _SAID.get(task.status, doing)
 
 
-def _tasks(screen: Screen, plan: Forecast) -> None:
+def tasks(screen: Screen, plan: Forecast) -> None:
     for task, branch, stem, after in tree.rows(plan.tasks):
         gates = list(dict.fromkeys(name for action in task.actions for name in action.decisions))
         doing = f"  {_doing(task)}", "red" if task.status == "Refused" else ""
@@ -63,20 +72,27 @@ def _changes(screen: Screen, plan: Forecast) -> None:
     if actions:
         screen.heading("Changes")
     for action in actions:
-        shown, remark = action.shown, f"goal {action.shown.task}"
-        if action.assumed and shown.changes:
-            remark += "; as written, and the object may already exist" * (shown.verb == "create")
-            remark += "; as written, not compared" * (shown.verb != "create")
-        elif action.assumed and shown.verb != "get":
-            remark += "; a forecast"
-        diff.action(screen, shown, remark)
-    if left := [line for task in plan.tasks for line in task.left]:
+        change(screen, action)
+
+
+def change(screen: Screen, action: PlannedAction) -> None:
+    shown, remark = action.shown, f"goal {action.shown.task}"
+    if action.assumed and shown.changes:
+        remark += "; as written, and the object may already exist" * (shown.verb == "create")
+        remark += "; as written, not compared" * (shown.verb != "create")
+    elif action.assumed and shown.verb != "get":
+        remark += "; a forecast"
+    diff.action(screen, shown, remark)
+
+
+def left(screen: Screen, plan: Forecast) -> None:
+    if lines := [line for task in plan.tasks for line in task.left]:
         screen.heading("Left in place")
-        for line in left:
+        for line in lines:
             screen.say(line, lead="  ")
 
 
-def _permissions(screen: Screen, plan: Forecast) -> None:
+def permissions(screen: Screen, plan: Forecast) -> None:
     if rights := plan.certificate.permissions:
         checked = "checked" if plan.rights_checked else "not checked"
         screen.heading(f"Permissions that {plan.service_account} needs, undo included ({checked})")
@@ -86,7 +102,7 @@ def _permissions(screen: Screen, plan: Forecast) -> None:
         screen.say(f"{resource} {place}: {', '.join(right.verbs)}", lead="  ")
 
 
-def _grounds(screen: Screen, plan: Forecast) -> None:
+def grounds(screen: Screen, plan: Forecast) -> None:
     rules = [
         f"{rule.id}: {rule.strength}, {rule.source}, {'kept' if rule.kept else 'broken'}"
         for rule in plan.certificate.constraints or ()
@@ -98,7 +114,7 @@ def _grounds(screen: Screen, plan: Forecast) -> None:
                 screen.say(line, lead="  ")
 
 
-def _decisions(screen: Screen, plan: Forecast) -> None:
+def decisions(screen: Screen, plan: Forecast) -> None:
     screen.heading("Decisions")
     for reserved in plan.decisions:
         who = decision.owners(reserved.users, reserved.groups)
