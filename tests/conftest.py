@@ -17,6 +17,21 @@ from tests.support import Api, Team, policy
 from tests.support.node import Node
 from tests.support.operators import Toolbox
 
+# No test cuts the power, or reads the warnings that type-checking a policy leaves in its status.
+# The tutorial and the demo run on a stack without these flags.
+FRUGAL = {
+    "etcd": ["--unsafe-no-fsync"],
+    "kube-controller-manager": ["--controllers=*,-validatingadmissionpolicy-status-controller"],
+}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With `--dist loadgroup`, a file stays on one worker, and so do the bare and old stacks."""
+    for item in items:
+        bare = {"bare_stack", "old_api", "each_team"} & set(item.fixturenames)
+        item.add_marker(pytest.mark.xdist_group("bare" if bare else item.path.stem))
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_other_cluster(tmp_path_factory):
@@ -45,7 +60,7 @@ def running_stack(tmp_path_factory):
 
     @contextmanager
     def run(controller=True, **options):
-        stack = Stack(tmp_path_factory.mktemp("stack"), **options)
+        stack = Stack(tmp_path_factory.mktemp("stack"), **{"flags": FRUGAL} | options)
         try:
             stack.up(controller=controller)
             yield stack

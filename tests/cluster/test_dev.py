@@ -100,8 +100,7 @@ def test_the_controller_has_the_charts_account(bare_stack):
     assert review["status"]["userInfo"]["username"] == account_user(SYSTEM_NAMESPACE, "intentctl")
 
 
-def test_the_audit_log_says_who_did_what_without_bodies(new_stack):
-    stack = new_stack(controller=False, audit=True)
+def test_the_audit_log_says_who_did_what_without_bodies(stack):
     Api(stack).create(config_map("audited", key="private"))
 
     def logged():
@@ -124,10 +123,9 @@ def test_an_interrupted_up_leaves_no_process(unstarted, number):
     assert not processes_in(unstarted.root)
 
 
-def test_a_failed_up_shows_the_log_and_leaves_no_process(unstarted, monkeypatch):
-    monkeypatch.setattr("intentctl.dev.commands.audit_flags", lambda *_: ["--no-such-flag"])
+def test_a_failed_up_shows_the_log_and_leaves_no_process(unstarted):
     with pytest.raises(StackError, match=r"(?s)kube-apiserver exited.*no-such-flag"):
-        Stack(unstarted.root, audit=True).up()
+        Stack(unstarted.root, flags={"kube-apiserver": ["--no-such-flag"]}).up()
     assert not processes_in(unstarted.root)
 
 

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
@@ -32,7 +32,8 @@ class Stack:
     """The stack in one directory. Its processes outlive this object; its data outlives them.
 
     `kubernetes` defaults to the version that the directory was first used with. With `audit`, the
-    API server writes `audit_log`. `report` is told of each step.
+    API server writes `audit_log`. `flags` adds to the command line of each program that it names.
+    `report` is told of each step.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Stack:
         *,
         kubernetes: str | None = None,
         audit: bool = False,
+        flags: Mapping[str, Sequence[str]] | None = None,
         report: Callable[[str], object] = lambda _: None,
     ) -> None:
         self.root = root.resolve()
@@ -56,6 +58,7 @@ class Stack:
         self._control_plane = (self.etcd, self.api_server, self.controller_manager)
         self._kubernetes = kubernetes
         self._audit = audit
+        self._flags = flags or {}
         self._report = report
         self._credentials = Credentials(self.root / "pki")
         self._marker = self.root / directory.MARKER
@@ -155,13 +158,12 @@ class Stack:
         self._report("Starting etcd and kube-apiserver")
         self._credentials.write_kubeconfig(self.kubeconfig, port, self._credentials.token(ADMIN))
         # Before 3.5, etcd refuses to start on Arm without this variable.
-        on_arm = {"ETCD_UNSUPPORTED_ARCH": "arm64"}
-        self.etcd.start(commands.etcd(programs["etcd"]), self.environment() | on_arm)
+        self._start(self.etcd, commands.etcd(programs["etcd"]), ETCD_UNSUPPORTED_ARCH="arm64")
         command = commands.api_server(programs["kube-apiserver"], port, self._credentials)
         if self._audit:
             command += commands.audit_flags(self.root / "run/audit-policy.json", self.audit_log)
         self._wait(self.etcd, (self.root / commands.ETCD_SOCKET).exists)
-        self.api_server.start(command, self.environment())
+        self._start(self.api_server, command)
         http = Http(self.kubeconfig)
         self._wait(self.api_server, lambda: http.request("GET", "/readyz"))
         return http
@@ -180,7 +182,10 @@ class Stack:
         self._credentials.write_kubeconfig(kubeconfig, port, token)
         program = programs["kube-controller-manager"]
         command = commands.controller_manager(program, kubeconfig, self._credentials)
-        self.controller_manager.start(command, self.environment())
+        self._start(self.controller_manager, command)
+
+    def _start(self, part: Daemon, command: list[str], **environment: str) -> None:
+        part.start([*command, *self._flags.get(part.name, ())], self.environment() | environment)
 
     def _run(self, tool: Path, *arguments: str) -> None:
         done = subprocess.run(
