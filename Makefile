@@ -1,8 +1,10 @@
 PYTHON ?= python3
+BUILDER ?= docker
+IMAGE ?= intent-controller:$(shell sed -n 's/^appVersion: //p' charts/intent-controller/Chart.yaml)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test slow model lint crds install pins
+.PHONY: demo test slow model lint crds generate image install pins
 
 demo: install
 	$(BIN)/intentctl demo
@@ -26,6 +28,13 @@ lint: install
 
 crds: install
 	$(BIN)/python -m intentctl.api.crds .
+
+# The CRDs, and then the kustomize folders, which follow from the models and the chart.
+generate: crds
+	$(BIN)/python -m intentctl.dev.kustomize .
+
+image:
+	$(BUILDER) build $(if $(BASE),--build-arg BASE=$(BASE)) --tag $(IMAGE) .
 
 install: $(INSTALLED)
 

@@ -1,17 +1,7 @@
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: intentctl
-  namespace: {{ .Release.Namespace }}
----
-# No workload rights: every step runs as its Intent's service account.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: intentctl-controller
-rules:
+{{- /* What the controller may do where it serves Intents. Steps run as their own accounts. */}}
+{{- define "intentctl.serving" }}
   - apiGroups: [intentctl.dev]
-    resources: [intents, approvals, intentpolicies, capabilities, recipes, taskgraphs]
+    resources: [intents, approvals, recipes, taskgraphs]
     verbs: [get, list, watch]
   - apiGroups: [intentctl.dev]
     resources: [intents/status]
@@ -19,18 +9,59 @@ rules:
   - apiGroups: [intentctl.dev]
     resources: [capabilityplans, taskgraphs, records]
     verbs: [create, get, list, update, patch, delete, deletecollection]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    verbs: [get, impersonate]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+{{- end -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: intentctl
+  namespace: {{ .Release.Namespace }}
+  {{- with .Values.serviceAccount.annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- range .Values.namespaces }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: intentctl-controller
+  namespace: {{ quote . }}
+rules:
+  {{- include "intentctl.serving" . }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: intentctl-controller
+  namespace: {{ quote . }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: intentctl-controller}
+subjects:
+  - {kind: ServiceAccount, name: intentctl, namespace: {{ $.Release.Namespace | quote }}}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-controller
+rules:
+  - apiGroups: [intentctl.dev]
+    resources: [intentpolicies, capabilities]
+    verbs: [get, list, watch]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
     verbs: [get, list, watch]
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
-  - apiGroups: [""]
-    resources: [serviceaccounts]
-    verbs: [get, impersonate]
-  - apiGroups: ["", events.k8s.io]
-    resources: [events]
-    verbs: [create]
+  {{- if not .Values.namespaces }}
+  {{- include "intentctl.serving" . }}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -63,6 +94,13 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, list, create, update]
+  - apiGroups: [intentctl.dev]
+    resources: [recipes]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    resourceNames: [intentctl-probe]
+    verbs: [impersonate]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
