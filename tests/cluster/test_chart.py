@@ -1,6 +1,5 @@
-"""The chart's rights, its upgrades, and its way into a wheel."""
+"""The chart's rights and policies, and its way into a wheel."""
 
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -9,11 +8,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from intentctl.api.names import DEFAULT_POLICY, GROUP, SYSTEM_NAMESPACE
+from intentctl.api.names import DEFAULT_POLICY, GROUP
 from intentctl.compiler.cel import Scope
 from intentctl.dev.chart import CHART
 from intentctl.governance.rules import policy_rules
-from tests.support import Api, Team, applied, eventually, intent
+from tests.support import eventually
+from tests.support.release import guards
 
 CHECKOUT = Path(__file__).parents[2]
 GUARDS = {
@@ -22,12 +22,6 @@ GUARDS = {
     "intentctl-controller-only",
     "intentctl-proposals",
 }
-RELEASE = ("intentctl", "--namespace", SYSTEM_NAMESPACE)
-
-
-def guards(api):
-    kinds = ("ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding")
-    return [api.list(kind, labelSelector="intentctl.dev/guard=true") for kind in kinds]
 
 
 def test_the_guards_are_labelled_and_bound(bare_api):
@@ -112,43 +106,6 @@ def test_mutating_policies_use_the_newest_version_served(bare_api, served):
     rendered = yaml.safe_load_all(bare_api.helm("template", CHART, *flags).stdout)
     used = {body["apiVersion"] for body in rendered if body and body["kind"].startswith("Mutating")}
     assert used == {f"{group}/{version}" for version in served[-1:]}
-
-
-def test_a_misspelt_value_is_refused(bare_api):
-    done = bare_api.helm("template", CHART, "--set", "defaultPolicy.trusted=x", check=False)
-    assert done.returncode
-    assert "trusted" in done.stderr
-
-
-def test_upgrade_rollback_and_uninstall(new_stack, tmp_path):
-    api = Api(new_stack(controller=False))
-    author = Team(api).author
-    author.create(intent("web", applied("g")))
-    eventually(lambda: all(policy["status"] for policy in guards(api)[0]))
-    before = guards(api)
-
-    def trusted():
-        return api.get("IntentPolicy", DEFAULT_POLICY)["spec"]["reservedDecisions"][-1]["match"]
-
-    newer = Path(shutil.copytree(CHART, tmp_path / "chart"))
-    for name, old, new in (
-        ("Chart.yaml", "\nversion: ", "\nversion: 1"),
-        ("definitions/intents.yaml", "- int\n", "- newer\n"),
-    ):
-        (newer / name).write_text((newer / name).read_text().replace(old, new))
-    value = 'defaultPolicy.trustedServiceAccounts=[{"namespace": "ci", "name": "release"}]'
-    api.helm("upgrade", *RELEASE, newer, "--set-json", value)
-    definition = api.get("CustomResourceDefinition", f"intents.{GROUP}")
-    assert definition["spec"]["names"]["shortNames"] == ["newer"]
-    assert '["system:serviceaccount:ci:release"]' in trusted()
-    assert guards(api) == before
-
-    api.helm("rollback", *RELEASE)
-    assert "argocd-application-controller" in trusted()
-    api.helm("uninstall", *RELEASE)
-    definition = api.get("CustomResourceDefinition", f"intents.{GROUP}")
-    assert "deletionTimestamp" not in definition["metadata"]
-    assert api.within(author.namespace).find("Intent", "web")
 
 
 @pytest.mark.parametrize("flags", [["--wheel"], []], ids=["from-checkout", "from-sdist"])

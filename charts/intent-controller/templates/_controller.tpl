@@ -3,7 +3,7 @@
 app.kubernetes.io/name: intent-controller
 {{- end }}
 
-{{- /* The labels of one shard's pods, given its name. The default shard's name is empty. */}}
+{{- /* The labels of one shard's pods, given its name. */}}
 {{- define "intentctl.shardLabels" -}}
 {{ include "intentctl.label" . }}
 intentctl.dev/shard: {{ quote . }}

@@ -1,5 +1,8 @@
-{{- range $shard := prepend (.Values.shards | default list) "" }}
-{{- $name := print "intentctl-" $shard | trimSuffix "-" }}
+{{- if has "default" (.Values.shards | default list) }}
+{{- fail "shards: leave out `default`, which always exists" }}
+{{- end }}
+{{- range $shard := prepend (.Values.shards | default list) "default" }}
+{{- $name := eq $shard "default" | ternary "intentctl" (print "intentctl-" $shard) }}
 {{- $labels := include "intentctl.shardLabels" $shard }}
 {{- with $.Values }}
 ---
@@ -56,8 +59,8 @@ spec:
             {{- with .namespaces }}
             - {name: INTENTCTL_NAMESPACES, value: {{ join "," . | quote }}}
             {{- end }}
-            {{- with $shard }}
-            - {name: INTENTCTL_SHARD, value: {{ quote . }}}
+            {{- if ne $shard "default" }}
+            - {name: INTENTCTL_SHARD, value: {{ quote $shard }}}
             {{- end }}
             {{- with .objectStore }}
             - {name: INTENTCTL_OBJECT_STORE, value: {{ quote . }}}
