@@ -14,6 +14,7 @@ HOLDS_LABEL = f"{GROUP}/holds"
 """Label on a Record: `ledger`, `evidence` or `state`."""
 SHARD_LABEL = f"{GROUP}/shard"
 """Label on a Namespace: which shard of the controller serves it."""
+DEFAULT_SHARD = "default"
 LEASE = "intentctl"
 """The default shard's Lease, in the release's namespace. Another's is `intentctl-<shard>`."""
 CHANGE_CAUSE = "kubernetes.io/change-cause"
@@ -34,6 +35,10 @@ def path(plural: str, namespace: str = "", name: str = "") -> str:
     """The URL of one of our collections, or of one object in it."""
     scope = f"/namespaces/{namespace}" if namespace else ""
     return f"/apis/{API_VERSION}{scope}/{plural}" + (f"/{name}" if name else "")
+
+
+def lease(shard: str) -> str:
+    return f"{LEASE}-{shard}" if shard else LEASE
 
 
 def account_user(namespace: str, name: str) -> str:

@@ -8,8 +8,8 @@ import asyncio
 import os
 import re
 import time
-from collections.abc import AsyncIterator, Iterable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlencode
@@ -36,6 +36,7 @@ WATCH_SECONDS = 240
 _RELOAD_SECONDS = 300
 _TIMEOUT = aiohttp.ClientTimeout(total=35)
 _WATCH_TIMEOUT = aiohttp.ClientTimeout(total=WATCH_SECONDS + 10, sock_connect=10, sock_read=75)
+_FAILURES = "0", "401", "403", "429", "5xx"
 _NETWORK = (aiohttp.ClientError, TimeoutError, OSError)
 # The server reads an apply as YAML, which refuses these characters or takes them for line breaks.
 _NOT_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -101,7 +102,8 @@ class Credentials:
 
     async def header(self) -> str | None:
         if time.monotonic() > self._loaded_at + _RELOAD_SECONDS:
-            await self.load()
+            with suppress(ConfigError):  # it may be half written; a refusal has it read again
+                await self.load()
         token: str | None = await self.settings.get_api_key_with_prefix("BearerToken")
         return token
 
@@ -118,6 +120,9 @@ class Connection:
     impersonation: tuple[tuple[str, str], ...] = ()
     turn: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
     """Entered around each request, so that a caller can share out the connections."""
+    fence: Callable[[], None] = lambda: None
+    """Called last before each request. It raises to keep the request from being sent."""
+    failures: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_FAILURES, 0))
 
     def acting_as(self, user: str, groups: Iterable[str] = ()) -> "Connection":
         headers = [("Impersonate-User", user), *(("Impersonate-Group", g) for g in groups)]
@@ -129,6 +134,7 @@ class Connection:
         settings = self.credentials.settings
         if token := await self.credentials.header():
             headers.append(("Authorization", token))
+        self.fence()
         url = settings.host.rstrip("/") + path + (f"?{urlencode(query)}" if query else "")
         return await self.session.request(
             method,
@@ -140,7 +146,13 @@ class Connection:
             **options,
         )
 
-    def _refusal(self, status: int, content: bytes) -> ApiError:
+    def count(self, status: int) -> None:
+        code = "5xx" if status >= 500 else str(status)
+        if code in self.failures and not (status == 403 and self.impersonation):
+            self.failures[code] += 1
+
+    def refusal(self, status: int, content: bytes) -> ApiError:
+        self.count(status)
         if status == 401:
             self.credentials.expire()
         try:
@@ -169,9 +181,9 @@ class Connection:
                 reply = await self._open(method, path, query, headers, data=data, timeout=_TIMEOUT)
                 content = await reply.read()
         except _NETWORK as error:
-            raise _unreachable(error) from None
+            raise self._unreachable(error) from None
         if reply.status >= 300:
-            raise self._refusal(reply.status, content)
+            raise self.refusal(reply.status, content)
         return content
 
     async def call(self, method: str, path: str, body: Any = None, **options: Any) -> Json:
@@ -208,18 +220,18 @@ class Connection:
                 "GET", path, query, headers, timeout=_WATCH_TIMEOUT
             ) as reply:
                 if reply.status >= 300:
-                    raise self._refusal(reply.status, await reply.read())
+                    raise self.refusal(reply.status, await reply.read())
                 async for line in reply.content:
                     event = orjson.loads(shallow(line))
                     if event["type"] == "ERROR":
                         raise ApiError(event["object"].get("code", 500), event["object"])
                     yield event["type"], event["object"]
         except (*_NETWORK, orjson.JSONDecodeError) as error:
-            raise _unreachable(error) from None
+            raise self._unreachable(error) from None
 
-
-def _unreachable(error: Exception) -> ApiError:
-    return ApiError(0, {"message": f"no answer from the API server: {error or 'timed out'}"})
+    def _unreachable(self, error: Exception) -> ApiError:
+        self.count(0)
+        return ApiError(0, {"message": f"no answer from the API server: {error or 'timed out'}"})
 
 
 def new_session(credentials: Credentials, **options: Any) -> aiohttp.ClientSession:

@@ -41,6 +41,10 @@ class Turns:
         self.used_at = 0.0
         self._waiting: dict[str, deque[asyncio.Future[None]]] = {}
 
+    @property
+    def waiting(self) -> int:
+        return sum(map(len, self._waiting.values()))
+
     def of(self, party: str) -> "Turn":
         return Turn(self, party)
 

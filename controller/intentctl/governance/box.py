@@ -27,6 +27,10 @@ class Box:
     def has_signed(self) -> bool:
         return bool(self._signed)
 
+    @property
+    def uids(self) -> list[str]:
+        return [*self._direct, *self._delivered]
+
     def get(self, uid: str) -> Vote | None:
         return self._direct.get(uid) or self._delivered.get(uid)
 

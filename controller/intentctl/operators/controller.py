@@ -9,19 +9,20 @@ import structlog
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.status import Phase
-from intentctl.cluster.connection import METADATA_LIST, ApiError, Connection
-from intentctl.cluster.sharing import together
+from intentctl.cluster.connection import ApiError, Connection
 from intentctl.engine.turn import backoff
 from intentctl.engine.wish import annotation
 from intentctl.operators.order import Order, version
+from intentctl.operators.settings import Settings
+from intentctl.operators.territory import Territory, shard_of
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.outputs import Depot
+from intentctl.runtime.rights import started
 from intentctl.runtime.runner import Runner, essence
 from intentctl.runtime.store import retire
 
-_SWEEP_EVERY = 60
-_LAST_WRITES = 5
+_LEAVES_WITHIN = 60
 
 _log = structlog.get_logger()
 
@@ -33,8 +34,11 @@ class _Slot:
     task: asyncio.Task[None] | None = None
     runner: Runner | None = None
 
+    def vacate(self, _: asyncio.Task[None]) -> None:
+        self.task, self.runner, self.live = None, None, False
 
-def _key(item: Json) -> Key:
+
+def key_of(item: Json) -> Key:
     return item["metadata"]["namespace"], item["metadata"]["name"]
 
 
@@ -50,110 +54,155 @@ def _finished(intent: Json) -> bool:
 
 
 class Controller:
-    def __init__(self, connection: Connection, namespace: str, depot: Depot) -> None:
-        self.hub = Hub(connection, namespace, self._wake, depot)
+    def __init__(self, connection: Connection, settings: Settings) -> None:
+        depot = Depot(settings.object_store)
+        self.hub = Hub(connection, settings.system_namespace, self._wake, depot)
+        self.territory = Territory(settings.shard, settings.namespaces)
+        self.order = Order()
+        self.planned: set[Key] = set()
+        """Intents that may have a plan."""
+        self.drawn: set[Key] = set()
+        """Intents that have a TaskGraph, or are being given one."""
+        self.claim_changed, self.sweep_due = asyncio.Event(), asyncio.Event()
         self._slots: dict[Key, _Slot] = {}
-        self._order = Order()
-        self._planned: set[Key] = set()
-        self._drawn: set[Key] = set()
+        self._leaving: dict[Key, float] = {}
 
-    async def start(self) -> None:
-        """Fill the caches. Nothing is decided before this returns."""
-        hub = self.hub
-        for approval in await hub.connection.items(names.path("approvals")):
-            hub.ballots.saw(approval)
-        await together([hub.policies.read(), hub.admission.prove(), hub.keyring.read()])
-        plans, graphs = await together(map(self._uids, ("capabilityplans", "taskgraphs")))
-        self._planned, self._drawn = set(plans), set(graphs)
+    @property
+    def busy(self) -> set[Key]:
+        return {key for key, slot in self._slots.items() if slot.task}
 
-    async def _uids(self, plural: str) -> dict[Key, str]:
-        """For each object, the uid of the Intent that it is, or belongs to."""
-        ours = "" if plural == "intents" else names.UID_LABEL  # a proposal has no such label
-        return {
-            _key(item): meta["uid"] if plural == "intents" else labels.get(names.UID_LABEL, "")
-            async for page in self.hub.connection.pages(
-                names.path(plural), accept=METADATA_LIST, labelSelector=ours
-            )
-            for item in page["items"] or ()
-            for meta, labels in [(item["metadata"], item["metadata"].get("labels", {}))]
-        }
+    @property
+    def served(self) -> dict[Key, str]:
+        """The uid of each Intent that has a runner, or waits for one."""
+        return {key: s.intent["metadata"]["uid"] for key, s in self._slots.items() if s.intent}
 
-    async def keep_sweeping(self) -> None:
-        """A watch that is restarted does not report what was deleted meanwhile."""
-        while True:
-            try:
-                await self.hub.policies.read()
-                plans, intents = await self._uids("capabilityplans"), await self._uids("intents")
-                self._order.sweep(set(intents.values()))
-                for key in [key for key, uid in plans.items() if intents.get(key) != uid]:
-                    found = await self.hub.connection.find(names.path("intents", *key))
-                    self._planned.add(key)
-                    self._seen(key, found)
-            except ApiError as error:
-                _log.warning("sweep failed", error=str(error))
-            await asyncio.sleep(_SWEEP_EVERY)
+    @property
+    def in_handover(self) -> bool:
+        return bool(self._leaving) or not all(slot.task for slot in self._slots.values())
 
-    async def stop(self) -> None:
+    def reconsider(self) -> None:
+        """Start the Intents that have become this process's, and stop those that no longer are."""
+        leaving, self._leaving = self._leaving, {}
+        for key, slot in list(self._slots.items()):
+            if not slot.task:
+                self._place(key, slot)
+            elif not self.territory.wants(key[0]):
+                since = self._leaving[key] = leaving.get(key, time.monotonic())
+                if time.monotonic() > since + _LEAVES_WITHIN:
+                    slot.task.cancel()
+                elif slot.runner:
+                    slot.runner.stop()
+
+    def _place(self, key: Key, slot: _Slot) -> None:
+        resting = slot.intent and _finished(slot.intent) and key in self.drawn
+        if not resting and not self.hub.stopping and self.territory.grants(key):
+            slot.task = asyncio.create_task(self._serve(key, slot))
+            slot.task.add_done_callback(slot.vacate)
+        elif resting or not slot.intent or not self.territory.wants(key[0]):
+            self._drop(key)
+            if not slot.intent:  # its plan is the leader's to retire, or a later sweep's to find
+                self.planned.discard(key)
+                self.drawn.discard(key)
+        else:  # it waits, and another process may work on it meanwhile
+            slot.live = False
+            self.planned.add(key)
+
+    def stop(self) -> None:
+        """Start nothing more; what is in flight ends and is recorded."""
         self.hub.stopping = True
         for slot in self._slots.values():
             if slot.runner:
                 slot.runner.stop()
+
+    async def drain(self, patience: float | None) -> None:
         if tasks := [slot.task for slot in self._slots.values() if slot.task]:
-            await asyncio.wait(tasks, timeout=_LAST_WRITES)
-        await self.hub.caller.close()
+            await asyncio.wait(tasks, timeout=patience)
+
+    async def abandon(self) -> None:
+        """Drop all work at once, as a crash would."""
+        for slot in self._slots.values():
+            if slot.task:
+                slot.task.cancel()
+        await self.drain(None)
 
     def _wake(self, key: Key | None) -> None:
         for slot in self._slots.values() if key is None else filter(None, [self._slots.get(key)]):
             if slot.runner:
                 slot.runner.wake()
 
-    def saw_source(self, item: Json) -> None:
+    def sources_changed(self, home: str, only: str | None = None) -> None:
         """A Recipe, which any Intent that can see it may use, or a proposal for one Intent."""
-        home, only = item["metadata"]["namespace"], item.get("spec", {}).get("intent")
         for (namespace, name), slot in self._slots.items():
             if slot.runner and home in (namespace, self.hub.namespace) and only in (None, name):
                 slot.runner.sources_changed()
 
+    def saw_namespace(self, name: str, namespace: Json | None) -> None:
+        territory, policies = self.territory, self.hub.policies
+        labels = namespace["metadata"].get("labels", {}) if namespace else None
+        if policies.labels.get(name, labels) != labels:
+            started(policies.read_namespace(name))
+        old, new = territory.shards.pop(name, None), shard_of(namespace) if namespace else None
+        if new is not None:
+            territory.shards[name] = new
+        if old == new:
+            return
+        if old is not None and new == territory.shard:
+            self.sweep_due.set()
+        if old or new:
+            self.claim_changed.set()
+        elif territory.own:
+            self.reconsider()
+
+    def missed(self, listed: Json) -> bool:
+        """Whether a listing has a version of an Intent that no watch has told of."""
+        slot = self._slots.get(key := key_of(listed))
+        known = slot and slot.intent and essence(slot.intent) == essence(listed)
+        return self.territory.wants(key[0]) and not known and self.order.missed(listed)
+
+    async def reread(self, key: Key) -> None:
+        self.planned.add(key)
+        self._seen(key, await self.hub.connection.find(names.path("intents", *key)))
+
     def saw(self, intent: Json, *, deleted: bool, live: bool) -> None:
-        key, slot = _key(intent), self._slots.get(_key(intent))
+        key, slot = key_of(intent), self._slots.get(key_of(intent))
         if not deleted:
             self._seen(key, intent, live=live)
             return
-        self._order.gone(intent)
+        self.order.gone(intent)
         if not (
             slot and slot.intent and slot.intent["metadata"]["uid"] != intent["metadata"]["uid"]
         ):
             self._seen(key, None)
 
     def _seen(self, key: Key, intent: Json | None, *, live: bool = False) -> None:
-        if intent and not self._order.admits(intent, live=live):
+        if intent and not self.order.admits(intent, live=live):
             return
         if intent and "deletionTimestamp" in intent["metadata"]:
             intent = None
         slot = self._slots.get(key)
         self.hub.successors.saw(key, intent)
         if not slot:
-            resting = intent and _finished(intent) and key in self._drawn
-            if not (resting or self.hub.stopping):
-                slot = self._slots[key] = _Slot(intent, live)
-                slot.task = asyncio.create_task(self._serve(key, slot))
+            self._slots[key] = _Slot(intent, live)
+            self._place(key, self._slots[key])
             return
         if intent and slot.intent and version(intent) < version(slot.intent):
             return
         if slot.intent and slot.intent["metadata"]["uid"] != (intent and intent["metadata"]["uid"]):
-            self._order.gone(slot.intent)
+            self.order.gone(slot.intent)
         same = intent and slot.intent and essence(intent) == essence(slot.intent)
         slot.intent, slot.live = intent, live or bool(same and slot.live)
         if slot.runner and intent and intent["metadata"]["uid"] == slot.runner.owner.uid:
             slot.runner.update(intent, live=live)
         elif slot.runner:
             slot.runner.stop()
+        elif not slot.task:
+            self._place(key, slot)
 
     async def _serve(self, key: Key, slot: _Slot) -> None:
         """One at a time for each name, so that a successor waits until its plan's name is free."""
         structlog.contextvars.bind_contextvars(namespace=key[0], intent=key[1])
         failures = 0
-        while not self.hub.stopping:
+        while self._keeps(key):
             try:
                 if await self._serve_once(key, slot):
                     break
@@ -162,14 +211,22 @@ class Controller:
                     "restarting", exc_info=not isinstance(error, ApiError), error=str(error)
                 )
                 failures, slot.runner, slot.live = failures + 1, None, False
-                self._planned.add(key)
+                self.planned.add(key)
                 await asyncio.sleep(backoff(failures, longest=30))
-        del self._slots[key]
+        self._drop(key)
+
+    def _drop(self, key: Key) -> None:
+        intent = self._slots.pop(key).intent
+        if intent and not self.territory.wants(key[0]):
+            self.order.forget(intent)  # so that a sweep finds it, if its Namespace comes here
+
+    def _keeps(self, key: Key) -> bool:
+        return self.territory.wants(key[0]) and not self.hub.stopping
 
     async def _serve_once(self, key: Key, slot: _Slot) -> bool:
         """True if the Intent has come to rest."""
         connection = self.hub.foreground(key[0])
-        known = key in self._planned or (slot.intent and slot.intent.get("status", {}).get("run"))
+        known = key in self.planned or (slot.intent and slot.intent.get("status", {}).get("run"))
         plan = await connection.find(names.path("capabilityplans", *key)) if known else None
         uid = slot.intent and slot.intent["metadata"]["uid"]
         if plan and plan["spec"]["intentUid"] != uid:
@@ -180,11 +237,13 @@ class Controller:
                 await retire(connection, self.hub.keyring, plan, time.time())
                 plan = None
         if not slot.intent:
-            self._planned.discard(key)
-            self._drawn.discard(key)
+            self.planned.discard(key)
+            self.drawn.discard(key)
             return True
-        self._planned.add(key)
-        self._drawn.add(key)
+        if not self._keeps(key):
+            return True
+        self.planned.add(key)
+        self.drawn.add(key)
         runner = slot.runner = Runner(self.hub, slot.intent, self._seen)
         runner.update(slot.intent, live=slot.live)
         await runner.run(plan)

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 import kopf
-from aiohttp import ClientHandlerType, ClientRequest, ClientResponse
 
 from intentctl.api import names
 from intentctl.api.base import Json
-from intentctl.cluster.connection import WATCH_SECONDS, new_session
-from intentctl.cluster.nesting import ShallowStream
+from intentctl.cluster.connection import new_session
 from intentctl.operators.controller import Controller
+from intentctl.operators.vigil import RENEW_EVERY, SILENT_AFTER, Vigil
 from intentctl.runtime.admission import GUARD_KINDS, GUARD_LABEL
 from intentctl.runtime.rights import started
 from intentctl.runtime.sources import PROPOSALS
 
+_NAMESPACED = "intents", "approvals", "recipes", "taskgraphs"
 _ADMISSION = "admissionregistration.k8s.io"
 
 
@@ -37,8 +37,9 @@ def settings() -> kopf.OperatorSettings:
     chosen.posting.enabled = False
     chosen.scanning.disabled = True
     chosen.persistence.diffbase_storage = _NoDiffBase()
-    chosen.watching.server_timeout = WATCH_SECONDS
-    chosen.watching.client_timeout = WATCH_SECONDS + 10
+    chosen.watching.server_timeout = RENEW_EVERY
+    chosen.watching.client_timeout = SILENT_AFTER
+    chosen.networking.request_timeout = 60
     chosen.networking.connect_timeout = 10
     chosen.networking.error_backoffs = itertools.repeat(1)  # or an outage would end the operator
     chosen.process.ultimate_exiting_timeout = None
@@ -48,24 +49,23 @@ def settings() -> kopf.OperatorSettings:
     return chosen
 
 
-def registry(controller: Controller) -> kopf.OperatorRegistry:
+def paths(confined: tuple[str, ...]) -> list[str]:
+    """What kopf will list and watch."""
+    return [
+        *(names.path(plural, home) for plural in _NAMESPACED for home in confined or ("",)),
+        *map(names.path, ("intentpolicies", "capabilities")),
+        *(f"/apis/{_ADMISSION}/v1/{guard}" for guard in GUARD_KINDS),
+        "/api/v1/namespaces",
+    ]
+
+
+def registry(controller: Controller, vigil: Vigil) -> kopf.OperatorRegistry:
     handlers, hub = kopf.OperatorRegistry(), controller.hub
     credentials = hub.connection.credentials
 
-    async def authorize(request: ClientRequest, send: ClientHandlerType) -> ClientResponse:
-        """The token is read for each request, so that kopf follows its rotation."""
-        if token := await credentials.header():
-            request.headers["Authorization"] = token
-        request.server_hostname = credentials.settings.tls_server_name
-        response = await send(request)
-        response.content = ShallowStream(response.content)  # type: ignore[assignment]
-        return response
-
     @kopf.on.login(registry=handlers)
     async def login(**_: Any) -> kopf.AiohttpSession:
-        session = new_session(
-            credentials, middlewares=(authorize,), proxy=credentials.settings.proxy
-        )
+        session = new_session(credentials, middlewares=(vigil,), proxy=credentials.settings.proxy)
         return kopf.AiohttpSession(server=credentials.settings.host, aiohttp_session=session)
 
     def watch(*resource: str, tell: Callable[[Json, str | None], object]) -> None:
@@ -84,19 +84,19 @@ def registry(controller: Controller) -> kopf.OperatorRegistry:
             hub.ballots.heard(item)
 
     def namespace(item: Json, kind: str | None) -> None:
-        name, labels = item["metadata"]["name"], item["metadata"].get("labels", {})
-        if name in hub.policies.labels and (
-            kind == "DELETED" or hub.policies.labels[name] != labels
-        ):
-            started(hub.policies.read_namespace(name))
+        controller.saw_namespace(item["metadata"]["name"], None if kind == "DELETED" else item)
+
+    def source(item: Json, _: str | None) -> None:
+        home, only = item["metadata"]["namespace"], item.get("spec", {}).get("intent")
+        controller.sources_changed(home, only)
 
     ours = names.GROUP, names.VERSION
     watch(*ours, "intents", tell=intent)
     watch(*ours, "approvals", tell=approval)
     watch(*ours, "intentpolicies", tell=lambda *_: started(hub.policies.read()))
     watch(*ours, "capabilities", tell=lambda *_: started(hub.policies.catalogue.read()))
-    for source in ("recipes", "taskgraphs"):
-        watch(*ours, source, tell=lambda item, _: controller.saw_source(item))
+    for plural in ("recipes", "taskgraphs"):
+        watch(*ours, plural, tell=source)
     watch("", "v1", "namespaces", tell=namespace)
     for guard in GUARD_KINDS:
         watch(_ADMISSION, "v1", guard, tell=lambda *_: hub.admission.suspect())

@@ -25,11 +25,17 @@ class Order:
         self._newest[uid] = version(intent)
         return True
 
+    def missed(self, listed: Json) -> bool:
+        return version(listed) > self._newest.get(listed["metadata"]["uid"], 0)
+
+    def forget(self, intent: Json) -> None:
+        self._newest.pop(intent["metadata"]["uid"], None)
+
     def gone(self, intent: Json) -> None:
         self._newest[intent["metadata"]["uid"]] = inf
 
     def sweep(self, existing: Set[str]) -> None:
         """Forgets the Intents that the last sweep did not find either."""
         for uid in self._absent - existing:
-            del self._newest[uid]
+            self._newest.pop(uid, None)
         self._absent = self._newest.keys() - existing

@@ -59,17 +59,25 @@ class Ballots:
             self._boxes[key] = box
             box.add(vote)
             self._changed(key)
-        if not (deleted or "deletionTimestamp" in meta):
-            return
-        if not vote.approves and box.matters(vote, self._policies.roster.keys):
-            # A rejection stands, so it stays until the Intent has surely stored it.
-            asyncio.get_running_loop().call_later(_REJECTION_LINGERS, self._forget, key, vote.uid)
-        elif deleted:
-            self._forget(key, vote.uid)
-        elif not vote.fault:  # a finalizer holds it, so it will be seen again
+        if deleted or ("deletionTimestamp" in meta and self._stands(box, vote)):
+            self.deleted(key, vote.uid)
+        elif "deletionTimestamp" in meta and not vote.fault:  # a finalizer holds it
             box.remove(vote.uid)
             box.add(replace(vote, signed=None, fault="withdrawn: it is being deleted"))
             self._changed(key)
+
+    def known(self) -> dict[str, Key]:
+        return {uid: key for key, box in self._boxes.items() for uid in box.uids}
+
+    def _stands(self, box: Box, vote: Vote) -> bool:
+        return not vote.approves and box.matters(vote, self._policies.roster.keys)
+
+    def deleted(self, key: Key, uid: str) -> None:
+        if (box := self._boxes.get(key)) and (vote := box.get(uid)) and self._stands(box, vote):
+            # A rejection stays until the Intent has surely stored it.
+            asyncio.get_running_loop().call_later(_REJECTION_LINGERS, self._forget, key, uid)
+        else:
+            self._forget(key, uid)
 
     def _forget(self, key: Key, uid: str) -> None:
         if (box := self._boxes.get(key)) and box.remove(uid):

@@ -91,6 +91,7 @@ class Caller:
 
         async def secret(credential: Credential) -> str:
             value = await self._secret(credential)
+            _require_lease(world)
             token = value.rpartition(" ")[2]  # it may be echoed without its scheme
             secrets.extend([value, token] if len(token) >= _SHORTEST_TOKEN else [value])
             return value
@@ -132,6 +133,7 @@ class Caller:
                 refs: list[str] = []
                 inputs = await self._depot.fetch(errand.namespace, errand.inputs, refs)
                 errand = replace(errand, inputs=inputs, refs=tuple(refs))
+            _require_lease(errand.world)
             answer: Answer = await getattr(reaching, job.mode)(errand)
         except ProblemError as error:  # raised before anything is sent
             passing = error.problem.reason is Reason.UNAVAILABLE
@@ -156,6 +158,13 @@ class Caller:
                 return Answer(Reply.UNKNOWN, str(error), retryable=True)
             return replace(answer, reply=Reply.REFUTED, message=str(error), outputs={})
         return replace(answer, reply=Reply.REFUTED, message=fault) if fault else answer
+
+
+def _require_lease(world: World) -> None:
+    try:
+        world.connection.fence()
+    except ApiError as error:
+        raise ProblemError(Reason.UNAVAILABLE, str(error)) from None
 
 
 def _blanked(value: Any, secrets: list[str]) -> Any:

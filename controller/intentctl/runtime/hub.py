@@ -20,6 +20,7 @@ from intentctl.runtime.policies import Policies
 from intentctl.runtime.rivals import Successors
 from intentctl.runtime.sandbox import Workers
 from intentctl.runtime.slots import Slots
+from intentctl.runtime.tenure import Tenure
 from intentctl.runtime.watches import Watches
 
 _REQUESTS = 32
@@ -53,6 +54,7 @@ class Hub:
         self.watches = Watches(connection)
         self.workers = Workers()
         self.account: Shared[Key, Json | None] = Shared(self._read_account)
+        self.tenure = Tenure()
         self.stopping = False
         self._lulled = 0
 
@@ -61,12 +63,16 @@ class Hub:
         missing = names.DEFAULT_POLICY not in self.policies.rules
         return self.admission.obstacle or (_NO_DEFAULT if missing else None)
 
+    @property
+    def queued(self) -> int:
+        return self._turns.waiting + self._chores.waiting
+
     def foreground(self, namespace: str) -> Connection:
         """For requests that a run waits for. Namespaces take turns."""
-        return replace(self.connection, turn=self._turns.of(namespace))
+        return replace(self.connection, turn=self._turns.of(namespace), fence=self.tenure.require)
 
     def background(self, namespace: str) -> Connection:
-        return replace(self.connection, turn=self._chores.of(namespace))
+        return replace(self.connection, turn=self._chores.of(namespace), fence=self.tenure.require)
 
     async def lull(self, patience: float) -> None:
         """Wait until no run is making requests, or until patience ends. It grows with the number

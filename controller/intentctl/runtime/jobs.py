@@ -195,6 +195,7 @@ class Jobs:
 
     async def _invoke(self, job: m.Invoke, call: Call, uid: str) -> m.Answer:
         await self._durable(job.barrier)
+        await self._hub.tenure.regained()
         if job.epoch is not None and not self._allowed(job):
             return m.Answer(m.Reply.UNSENT)
         start = self._starts.pop(job.task, None)

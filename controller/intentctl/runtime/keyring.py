@@ -10,7 +10,8 @@ import structlog
 
 from intentctl.api import names
 from intentctl.api.base import Json
-from intentctl.cluster.connection import APPLY, METADATA, METADATA_LIST, ApiError, Connection
+from intentctl.cluster.connection import APPLY, METADATA, Connection
+from intentctl.cluster.following import follow
 from intentctl.governance.dsse import Keys, Signer
 
 PRIVATE, PUBLIC = "private.pem", "keys.pem"
@@ -75,19 +76,12 @@ class Keyring:
 
     async def _follow(self, plural: str) -> None:
         path = key_path(plural, self._namespace).rpartition("/")[0]
-        only = f"metadata.name={_NAMES[plural]}"
-        while True:
-            try:
-                page = await self._connection.call(
-                    "GET", path, accept=METADATA_LIST, fieldSelector=only
-                )
-                await self.read()
-                version = page["metadata"]["resourceVersion"]
-                async for kind, _ in self._connection.watch(
-                    path, version, METADATA, fieldSelector=only
-                ):
-                    if kind != "BOOKMARK":
-                        await self.read()
-            except (ApiError, UnusableKeyError) as error:
-                structlog.get_logger().warning("cannot follow the signing key", error=str(error))
-                await asyncio.sleep(2)
+        await follow(
+            self._connection, path, self._reread, fieldSelector=f"metadata.name={_NAMES[plural]}"
+        )
+
+    async def _reread(self) -> None:
+        try:
+            await self.read()
+        except UnusableKeyError as error:
+            structlog.get_logger().warning("cannot follow the signing key", error=str(error))

@@ -23,12 +23,13 @@ class Policies:
         self.labels: dict[str, Json] = {}
         """Of the namespaces that have been asked about and exist."""
         self.epoch = 0
-        self.catalogue = Catalogue(connection, self._advance)
+        self.catalogue = Catalogue(connection, self.doubt)
 
     async def read(self) -> None:
         await self._list(None)
 
-    def _advance(self) -> None:
+    def doubt(self) -> None:
+        """Have every action that has not been sent judged again."""
         self.epoch += 1
         self._changed()
 
@@ -48,7 +49,7 @@ class Policies:
                 for name, policy in listed.items()
             }
             self.roster, self._versions = Roster(self.rules.values()), versions
-            self._advance()
+            self.doubt()
 
     async def _read_namespace(self, name: str) -> None:
         found = await self._connection.find(f"/api/v1/namespaces/{name}", accept=METADATA)
@@ -58,4 +59,4 @@ class Policies:
         labels = found["metadata"].get("labels", {})
         known, self.labels[name] = self.labels.get(name, labels), labels
         if known != labels:
-            self._advance()
+            self.doubt()
