@@ -59,7 +59,7 @@ class Leadership:
             if not leases.mine:
                 await self._step_down()
                 if not leases.free or controller.hub.stopping:
-                    return None
+                    return
         claim, sent_at = territory.claim({home for home, _ in controller.busy}), clock()
         await leases.hold(claim)
         await leases.read()
