@@ -91,6 +91,7 @@ def test_deletions_in_the_gap_of_a_compacted_watch_are_found(proxied, team):
     eventually(lambda: replica.page("/readyz")[0] == 200)
 
 
+@pytest.mark.slow
 def test_every_third_request_is_throttled(proxied, team):
     proxy, replica = proxied
     requests = iter(range(10**6))

@@ -6,6 +6,7 @@ to that session, because the client's own request path costs more than the serve
 
 import asyncio
 import os
+import random
 import re
 import time
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -37,6 +38,8 @@ _RELOAD_SECONDS = 300
 _TIMEOUT = aiohttp.ClientTimeout(total=35)
 _WATCH_TIMEOUT = aiohttp.ClientTimeout(total=WATCH_SECONDS + 10, sock_connect=10, sock_read=75)
 _FAILURES = "0", "401", "403", "429", "5xx"
+_REVIEWS = "/apis/authorization.k8s.io/"
+_TRIES_WHEN_THROTTLED = 5
 _NETWORK = (aiohttp.ClientError, TimeoutError, OSError)
 # The server reads an apply as YAML, which refuses these characters or takes them for line breaks.
 _NOT_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -175,16 +178,26 @@ class Connection:
         data = None if body is None else orjson.dumps(body)
         if data and kind == APPLY and (not data.isascii() or b"\x7f" in data):
             data = _NOT_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", data.decode()).encode()
-        headers = [("Accept", accept), ("Content-Type", kind)]
-        try:
-            async with self.turn:
-                reply = await self._open(method, path, query, headers, data=data, timeout=_TIMEOUT)
-                content = await reply.read()
-        except _NETWORK as error:
-            raise self._unreachable(error) from None
-        if reply.status >= 300:
-            raise self.refusal(reply.status, content)
-        return content
+        # A write that was throttled is not sent again here: by then it should be judged again.
+        harmless = method == "GET" or "dryRun" in query or path.startswith(_REVIEWS)
+        patience = _TRIES_WHEN_THROTTLED if harmless else 1
+        while True:
+            headers = [("Accept", accept), ("Content-Type", kind)]
+            try:
+                async with self.turn:
+                    reply = await self._open(
+                        method, path, query, headers, data=data, timeout=_TIMEOUT
+                    )
+                    content = await reply.read()
+            except _NETWORK as error:
+                raise self._unreachable(error) from None
+            if reply.status < 300:
+                return content
+            refusal = self.refusal(reply.status, content)
+            # With a cause it is a disruption budget that refuses, not a busy server.
+            if reply.status != 429 or refusal.causes or not (patience := patience - 1):
+                raise refusal
+            await pause_as_told(reply)
 
     async def call(self, method: str, path: str, body: Any = None, **options: Any) -> Json:
         answer: Json = orjson.loads(shallow(await self.raw(method, path, body, **options)))
@@ -232,6 +245,11 @@ class Connection:
     def _unreachable(self, error: Exception) -> ApiError:
         self.count(0)
         return ApiError(0, {"message": f"no answer from the API server: {error or 'timed out'}"})
+
+
+async def pause_as_told(reply: aiohttp.ClientResponse | None) -> None:
+    told = reply.headers.get("Retry-After", "") if reply else ""
+    await asyncio.sleep(min(int(told) if told.isdecimal() else 1, 10) * random.uniform(1, 1.5))
 
 
 def new_session(credentials: Credentials, **options: Any) -> aiohttp.ClientSession:

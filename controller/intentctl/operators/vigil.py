@@ -13,7 +13,7 @@ import structlog
 from aiohttp import ClientHandlerType, ClientRequest, ClientResponse
 from yarl import URL
 
-from intentctl.cluster.connection import Connection
+from intentctl.cluster.connection import Connection, pause_as_told
 from intentctl.cluster.nesting import ShallowStream
 
 RENEW_EVERY = 15
@@ -96,8 +96,7 @@ class Vigil:
             refusal = self._connection.refusal(response.status, await response.read())
             if not refusal.passing:
                 self._has_tried(path)
-            wait = response.headers.get("Retry-After", "")
-            await self._again(path, str(refusal), int(wait) if wait.isdigit() else 1)
+            await self._again(path, str(refusal), response)
         if streaming:
             watch.opened_at, watch.fault = time.monotonic(), ""
             self._has_tried(path)
@@ -111,9 +110,11 @@ class Vigil:
         if not self._untried:
             self.tried.set()
 
-    async def _again(self, path: str, fault: str, wait: int = 1) -> NoReturn:
+    async def _again(
+        self, path: str, fault: str, response: ClientResponse | None = None
+    ) -> NoReturn:
         if self.watches[path].fault != fault:
             _log.warning("cannot watch", path=path, error=fault)
         self.watches[path].fault = fault
-        await asyncio.sleep(min(wait, 10) * random.uniform(1, 1.5))
+        await pause_as_told(response)
         raise aiohttp.ClientPayloadError(fault)
