@@ -14,6 +14,7 @@ import pytest
 
 from intentctl.dev.stack import Stack
 from tests.support import Api, Team, policy
+from tests.support.commands import run_command
 from tests.support.node import Node
 from tests.support.operators import Toolbox
 
@@ -137,6 +138,12 @@ def old_api(running_stack):
 @pytest.fixture(params=["bare_api", "old_api"], ids=["new", "old"])
 def each_team(request):
     return Team(request.getfixturevalue(request.param))
+
+
+@pytest.fixture
+def cli():
+    """Runs a command in this process as `who`, an Api. A manifest is passed as `-f -`."""
+    return run_command
 
 
 @pytest.fixture

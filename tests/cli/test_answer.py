@@ -5,22 +5,22 @@ from tests.support.runs import data, decision, submit
 from tests.support.world import computed
 
 
-def test_answers_are_typed_checked_and_let_the_goal_run(team):
+def test_answers_are_typed_checked_and_let_the_goal_run(team, cli):
     goal = applied("a", config_map("a", size="${{ string(answers.size * 2) }}"))
     run = submit(
         team, goal, openQuestions=[{"id": "size", "question": "How many?", "type": "integer"}]
     )
     run.reaches("NeedsClarification")
-    shown = team.author.intentctl("status", "it").stdout
+    shown = cli(team.author, "status", "it")
     assert "size: How many?" in shown and "intentctl answer it" in shown
-    assert "needs an answer" in team.author.intentctl("answer", "it", check=False).stderr
+    assert "needs an answer" in cli(team.author, "answer", "it", exits=1)
     for written, said in (("size=many", "integer"), ("sise=2", "did you mean"), ("2", "ID=VALUE")):
-        assert said in team.author.intentctl("answer", "it", written, check=False).stderr
-    team.author.intentctl("answer", "it", "size=21", "--wait")
+        assert said in cli(team.author, "answer", "it", written, exits=1)
+    cli(team.author, "answer", "it", "size=21", "--wait")
     assert data(team, "a") == {"size": "42"}
 
 
-def test_an_approval_states_the_option_and_answers_that_its_decision_asks_for(team):
+def test_an_approval_states_the_option_and_answers_that_its_decision_asks_for(team, cli):
     gate = decision(
         "go",
         options=[{"id": "canary", "description": "A tenth"}, {"id": "full"}],
@@ -35,9 +35,9 @@ def test_an_approval_states_the_option_and_answers_that_its_decision_asks_for(te
     refusal = team.approver.intentctl(*approve, check=False)
     assert "canary: A tenth" in refusal.stdout and "passed = 12" in refusal.stdout
     assert "--option" in refusal.stderr
-    assert "one of" in team.approver.intentctl(*approve, "--option=all", check=False).stderr
+    assert "one of" in cli(team.approver, *approve, "--option=all", exits=1)
     assert not team.admin.list("Approval")
-    team.approver.intentctl(*approve, "--option=canary", "--answer", "share=10")
+    cli(team.approver, *approve, "--option=canary", "--answer", "share=10")
     run.reaches("Succeeded")
     assert data(team, "a") == {"how": "canary-10"}
 

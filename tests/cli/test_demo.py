@@ -54,6 +54,7 @@ def test_the_demo_plays_to_its_end_and_leaves_nothing(tmp_path):
         assert words in said
 
 
+@pytest.mark.slow
 def test_an_interrupted_demo_leaves_nothing(tmp_path):
     with demo(tmp_path, until="1. An agent") as process:
         process.send_signal(signal.SIGTERM)

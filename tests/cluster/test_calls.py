@@ -16,7 +16,7 @@ RUNNING = {"status": "running", "progress": "half way"}
 
 
 def test_a_call_with_effects_waits_for_a_vote_gets_its_declared_inputs_and_gives_outputs(
-    team, tools
+    team, tools, cli
 ):
     desk = tools.operator(lambda request: completed(ticket=7))
     schema = {"properties": {"title": {"type": "string"}}}
@@ -32,8 +32,8 @@ def test_a_call_with_effects_waits_for_a_vote_gets_its_declared_inputs_and_gives
     (call,) = desk.calls
     assert (call["parameters"], call["operator_id"]) == ({"title": "Hi"}, name)
     assert (call["workspace_id"], data(team, "note")) == (team.namespace, {"id": "7"})
-    team.author.intentctl("verify", "it")
-    assert name in team.author.intentctl("history", "it").stdout
+    cli(team.author, "verify", "it")
+    assert name in cli(team.author, "history", "it")
 
 
 def test_changing_a_capability_voids_the_votes_on_its_call(team, tools):
@@ -106,13 +106,13 @@ def test_a_running_call_is_cancelled_when_its_run_ends(team, tools, ended_by):
     assert run.condition("WorldReverted")["status"] == "True"
 
 
-def test_retries_keep_their_id_end_in_a_dead_letter_and_retry_reopens_it(team, tools):
+def test_retries_keep_their_id_end_in_a_dead_letter_and_retry_reopens_it(team, tools, cli):
     flaky = tools.operator(lambda _: failed("BUSY", retryable=True))
     tools.offer("flaky", flaky, attempts=3)
     run = submit(team, tools.goal("a"))
     assert "BUSY: no (after 3 attempts)" in run.stalls("Failed", "DeadLettered")
     assert (len(flaky.calls), len(set(flaky.ids))) == (3, 1)
-    assert "dead-lettered" in team.author.intentctl("status", "it").stdout
+    assert "dead-lettered" in cli(team.author, "status", "it")
     flaky.behave = lambda _: completed()
     run.retry()
     run.reaches("Succeeded")
@@ -167,7 +167,7 @@ def test_a_bad_operator_fails_only_its_own_task_with_a_clear_reason(team, tools)
 
 
 @pytest.mark.parametrize("happened", [True, False])
-def test_an_unknown_outcome_stops_everything_until_a_person_settles_it(team, tools, happened):
+def test_an_unknown_outcome_stops_everything_until_a_person_settles_it(team, tools, happened, cli):
     mute = tools.operator(lambda _: lambda handler: handler.say(200, b"?"), lookups=False)
     tools.offer("mute", mute, **undone_by(mute))
     goals = tools.goal("a"), applied("b", config_map("b", n="${{ goals.a.outputs.n }}"))
@@ -177,14 +177,14 @@ def test_an_unknown_outcome_stops_everything_until_a_person_settles_it(team, too
     run.vote(first)
     assert "intentctl resolve it" in run.stalls("Blocked", "OutcomeUnknown")
     mute.behave = lambda _: completed(n="again")
-    assert team.agent.intentctl("resolve", "it", "--happened", check=False).returncode
+    cli(team.agent, "resolve", "it", "--happened", exits=1)
     if happened:
         run.retry()
         settle(team)
         assert len(mute.calls) == 1
-        team.approver.intentctl("resolve", "it", "--happened", "--outputs", '{"n": "told"}')
+        cli(team.approver, "resolve", "it", "--happened", "--outputs", '{"n": "told"}')
     else:
-        team.approver.intentctl("resolve", "it", "--did-not-happen")
+        cli(team.approver, "resolve", "it", "--did-not-happen")
         run.asks("go", other_than=first)
         assert len(mute.calls) == 1
     run.approve_until("Succeeded")
@@ -315,7 +315,7 @@ def test_a_rest_call_fills_path_segments_and_cannot_leave_its_path(team, tools):
         assert "one path segment" in run.stalls("Failed", "CallFailed")
 
 
-def test_a_person_does_a_step_and_attests_to_it(team, tools):
+def test_a_person_does_a_step_and_attests_to_it(team, tools, cli):
     human = {"instructions": "Swap the disk.", "owners": {"groups": ["sre"]}}
     human["answers"] = [{"id": "serial", "question": "Its serial number?"}]
     tools.offer("hands", executor={"human": human}, verify=["outputs.serial != ''"])
@@ -326,7 +326,7 @@ def test_a_person_does_a_step_and_attests_to_it(team, tools):
     ask = run.asks("attest.a")
     assert "Swap the disk" in ask["question"] and '"rack":4' in ask["summary"][0]
     assert "owners" in run.ignores(run.vote(ask, answers={"serial": "X"}))
-    team.second_approver.intentctl("approve", "it", "--digest", ask["digest"], "--answer=serial=S1")
+    cli(team.second_approver, "approve", "it", "--digest", ask["digest"], "--answer=serial=S1")
     run.reaches("Succeeded")
     assert data(team, "note") == {"said": "S1 on-call"}
     declined = submit(team, tools.goal("a"), name="declined")
@@ -457,11 +457,11 @@ def test_no_compensation_is_sent_for_a_deleted_account(team, tools):
     assert not undo.calls
 
 
-def test_a_compensation_whose_outcome_is_unknown_is_the_controllers_question(team, tools):
+def test_a_compensation_whose_outcome_is_unknown_is_the_controllers_question(team, tools, cli):
     mute = tools.operator(lambda _: lambda handler: handler.say(200, b"?"), lookups=False)
     tools.offer("desk", tools.operator(), **undone_by(mute), verify=["false"])
     submit(team, tools.goal("a")).asks("outcome.undo/1/a")
-    assert "set by the controller" in team.author.intentctl("status", "it").stdout
+    assert "set by the controller" in cli(team.author, "status", "it")
 
 
 def test_a_call_whose_time_runs_out_during_a_request_is_cancelled(team, tools):

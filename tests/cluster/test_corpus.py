@@ -8,6 +8,7 @@ import pytest
 
 from intentctl.compiler.manifests import content
 from tests.support import Api, Team, eventually, manifest
+from tests.support.commands import run_command
 from tests.support.runs import submit
 from tests.support.world import empower, failing, owners, remains
 
@@ -33,8 +34,8 @@ class Manifests:
         placed = path.is_file() and "\n  namespace: " in path.read_text()
         self.kubectl = team.admin.within("" if placed else team.namespace).kubectl
         options = "--name", "it", "--service-account", "deployer", "--take-ownership", "-o", "json"
-        wrapped = team.author.intentctl("wrap", "-f", self.path, *options)
-        self.goals = json.loads(wrapped.stdout)["spec"]["goals"]
+        wrapped = run_command(team.author, "wrap", "-f", self.path, *options)
+        self.goals = wrapped["spec"]["goals"]
 
     def run(self, name, *more):
         return submit(self.team, *self.goals, *more, name=name, lifecycle="Once")
@@ -100,7 +101,12 @@ def settled(manifests):
     return reads[-1]
 
 
-@pytest.fixture(params=sorted(CORPUS.glob("*")), ids=lambda path: path.stem)
+def case(path):
+    marks = () if path.stem == "guestbook" else pytest.mark.slow
+    return pytest.param(path, id=path.stem, marks=marks)
+
+
+@pytest.fixture(params=[case(path) for path in sorted(CORPUS.glob("*"))])
 def manifests(request, api):
     empower(team := Team(api))
     manifests = Manifests(team, request.param)

@@ -25,7 +25,7 @@ def evidence(run, event):
     return next(entry["evidence"] for entry in entries if entry["event"] == event)
 
 
-def test_a_job_runs_once_restricted_and_with_no_token_and_gives_outputs_and_a_log(team, node):
+def test_a_job_runs_once_restricted_and_with_no_token_and_gives_outputs_and_a_log(team, node, cli):
     labels = {"pod-security.kubernetes.io/enforce": "restricted"}
     team.admin.patch("Namespace", team.namespace, {"metadata": {"labels": labels}})
     script = "print('moved'); give(id=env['INTENTCTL_INVOCATION_ID'], token='TOKEN_FILE' in env)"
@@ -40,7 +40,7 @@ def test_a_job_runs_once_restricted_and_with_no_token_and_gives_outputs_and_a_lo
     assert data(team, "note") == {"id": pod["metadata"]["ownerReferences"][0]["name"]}
     assert evidence(run, "Answered")["log"] == "moved\n"
     gone(team)
-    team.author.intentctl("verify", "it")
+    cli(team.author, "verify", "it")
 
 
 def test_a_failure_runs_the_compensation_and_a_revocation_asks_first(team, node):

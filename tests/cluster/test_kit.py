@@ -139,7 +139,7 @@ def test_a_long_call_shows_progress_and_a_retryable_failure_runs_again(team, too
 
 
 def test_a_typed_failure_is_clean_and_an_exception_after_an_effect_is_not(
-    team, tools, serve, journal
+    team, tools, serve, journal, cli
 ):
     done = []
 
@@ -160,7 +160,7 @@ def test_a_typed_failure_is_clean_and_an_exception_after_an_effect_is_not(
     message = run.stalls("Blocked", "OutcomeUnknown")
     assert "KeyError" in message and "private" not in message
     assert done == ["Hi"]
-    team.approver.intentctl("resolve", "it", "--did-not-happen")
+    cli(team.approver, "resolve", "it", "--did-not-happen")
     run.approve_until("Succeeded")
 
 

@@ -45,7 +45,7 @@ def test_an_explosive_expression_is_refused_while_another_intent_goes_on(team, p
     assert all(resident(worker) < 500 << 20 for worker in controller.children())
 
 
-def test_an_intent_of_a_mebibyte_is_gated_run_edited_and_undone(team):
+def test_an_intent_of_a_mebibyte_is_gated_run_edited_and_undone(team, cli):
     def release(seed, *more):
         noise = random.Random(seed).randbytes  # which no compression shrinks
         texts = {f"m{n}": base64.b64encode(noise(196_000)).decode() for n in range(4)}
@@ -62,10 +62,10 @@ def test_an_intent_of_a_mebibyte_is_gated_run_edited_and_undone(team):
         assert stored() == texts
     assert remains(release(3, failing("g"))[1]) == []
     assert stored() == texts
-    assert "verifies" in team.viewer.intentctl("verify", "it").stdout
+    assert "verifies" in cli(team.viewer, "verify", "it")
 
 
-def test_two_thousand_goals_run(team):
+def test_two_thousand_goals_run(team, cli):
     goals = [computed(f"g{n}", {"n": n}) for n in range(20)]
     goals += [
         computed(f"g{n}", {"n": f"${{{{ goals.g{n - 20}.outputs.n + 20 }}}}"})
@@ -74,15 +74,15 @@ def test_two_thousand_goals_run(team):
     last = applied("last", config_map("a", v="n=${{ goals.g1998.outputs.n }}"))
     assert submit(team, *goals, last).reaches("Succeeded", timeout=90)["progress"] == "2000/2000"
     assert data(team, "a") == {"v": "n=1998"}
-    assert "verifies" in team.viewer.intentctl("verify", "it").stdout
+    assert "verifies" in cli(team.viewer, "verify", "it")
 
 
 @pytest.mark.parametrize("depth", [300, 9000])
-def test_an_intent_too_deep_for_any_parser_is_refused_and_stops_no_other(team, depth):
+def test_an_intent_too_deep_for_any_parser_is_refused_and_stops_no_other(team, depth, cli):
     shell = json.dumps(intent("deep", computed("a", {"x": "@"})))
     text = shell.replace('"@"', '{"a":' * depth + "1" + "}" * depth)
     path = team.author.path("Intent")
     team.author.kubectl("create", "--raw", path, "-f", "-", stdin=text)
     submit(team, applied("a", config_map("a"))).reaches("Succeeded")
-    eventually(lambda: "nest at most" in team.author.intentctl("status", "deep").stdout)
+    eventually(lambda: "nest at most" in cli(team.author, "status", "deep"))
     team.author.kubectl("delete", "intent", "deep", "--wait=false")

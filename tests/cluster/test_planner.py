@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support import applied, config_map, intent, policy
+from tests.support.commands import run_command
 from tests.support.operators import completed, failed, undone_by
 from tests.support.runs import data, decision, submit
 
@@ -16,7 +17,7 @@ def plan(team):
 
 
 def explained(team, tools):
-    tasks = json.loads(team.author.intentctl("explain", "it", "-o", "json").stdout)
+    tasks = run_command(team.author, "explain", "it", "-o", "json")
     return {
         c["capability"].removeprefix(tools.name("")): c["verdict"] for c in tasks[0]["candidates"]
     }

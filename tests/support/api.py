@@ -25,17 +25,18 @@ def eventually(check, timeout=20, interval=0.05):
     """Calls `check` until it returns something true, and returns that.
 
     A failed assertion or a refused request counts as "not yet", and is raised at the timeout.
+    The pauses grow in a long wait, so that asking does not starve what is waited for.
     """
-    deadline = time.monotonic() + timeout
+    start = time.monotonic()
     while True:
         try:
             result = check()
             assert result, f"still {result!r} after {timeout} s"
             return result
         except (AssertionError, ApiError):
-            if time.monotonic() > deadline:
+            if time.monotonic() > start + timeout:
                 raise
-        time.sleep(interval)
+        time.sleep(max(interval, min((time.monotonic() - start) / 10, 0.1)))
 
 
 @contextmanager

@@ -132,7 +132,8 @@ class Node:
             self._schedule(pod)
         elif spec["containers"][0]["image"] == UNPULLABLE:
             waiting = {"reason": "ImagePullBackOff", "message": f"cannot pull {UNPULLABLE}"}
-            self._report(pod, "Pending", waiting=waiting)
+            if not pod["status"].get("containerStatuses"):
+                self._report(pod, "Pending", waiting=waiting)
         elif not process and phase == "Pending":
             self._start(pod)
         elif process and phase == "Running" and (code := process.poll()) is not None:
@@ -147,7 +148,8 @@ class Node:
         if "example.com/gpu" in pod["spec"]["containers"][0]["resources"].get("limits", {}):
             condition = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}
             status = {"conditions": [condition | {"message": "Insufficient example.com/gpu"}]}
-            self.admin.patch("Pod", name, {"status": status}, subresource="status")
+            if not pod["status"].get("conditions"):
+                self.admin.patch("Pod", name, {"status": status}, subresource="status")
         else:
             binding = manifest("v1", "Binding", name, target={"kind": "Node", "name": self.name})
             self.admin.request("POST", self.admin.path("Pod", name, "binding"), binding)

@@ -1,0 +1,25 @@
+"""Client commands in this process, which spares each half a second of imports."""
+
+import json
+
+import yaml
+from typer.testing import CliRunner
+
+from intentctl.cli.main import app
+
+
+def flags(who):
+    if not who:
+        return []
+    user = ["--as", who.user, *(f"--as-group={g}" for g in who.groups)] if who.user else []
+    return ["--kubeconfig", str(who.stack.kubeconfig), "-n", who.namespace, *user]
+
+
+def run_command(who, *arguments, manifest=None, exits=0):
+    given = [*map(str, arguments), *flags(who), *(["-f", "-"] if manifest else [])]
+    stdin = json.dumps(manifest) if isinstance(manifest, dict) else manifest
+    result = CliRunner().invoke(app, given, input=stdin, catch_exceptions=False)
+    assert result.exit_code == exits, result.output
+    if "json" in arguments:
+        return json.loads(result.stdout)
+    return yaml.safe_load(result.stdout) if arguments[0] == "wrap" and not exits else result.output
