@@ -20,7 +20,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: intentctl
-  namespace: {{ .Release.Namespace }}
+  namespace: {{ .Release.Namespace | quote }}
   {{- with .Values.serviceAccount.annotations }}
   annotations:
     {{- toYaml . | nindent 4 }}
@@ -77,7 +77,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: intentctl-keys
-  namespace: {{ .Release.Namespace }}
+  namespace: {{ .Release.Namespace | quote }}
 rules:
   - apiGroups: [""]
     resources: [secrets]
@@ -106,7 +106,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: intentctl-keys
-  namespace: {{ .Release.Namespace }}
+  namespace: {{ .Release.Namespace | quote }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: intentctl-keys}
 subjects:
   - {kind: ServiceAccount, name: intentctl, namespace: {{ .Release.Namespace | quote }}}
@@ -117,14 +117,14 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: intentctl-probe
-  namespace: {{ .Release.Namespace }}
+  namespace: {{ .Release.Namespace | quote }}
 automountServiceAccountToken: false
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: intentctl-probe
-  namespace: {{ .Release.Namespace }}
+  namespace: {{ .Release.Namespace | quote }}
 rules:
   - apiGroups: [intentctl.dev]
     resources: [approvals, intents, records, taskgraphs]
@@ -134,7 +134,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: intentctl-probe
-  namespace: {{ .Release.Namespace }}
+  namespace: {{ .Release.Namespace | quote }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: intentctl-probe}
 subjects:
   - {kind: ServiceAccount, name: intentctl-probe, namespace: {{ .Release.Namespace | quote }}}
