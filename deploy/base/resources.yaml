@@ -922,7 +922,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: intentctl-keys
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 rules:
   - apiGroups: [""]
     resources: [secrets]
@@ -954,7 +954,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: intentctl-probe
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 automountServiceAccountToken: false
 ---
 # Source: intent-controller/templates/rbac-controller.yaml
@@ -1002,7 +1002,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: intentctl-probe
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 rules:
   - apiGroups: [intentctl.dev]
     resources: [approvals, intents, records, taskgraphs]
@@ -1013,7 +1013,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: intentctl-keys
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: intentctl-keys}
 subjects:
   - {kind: ServiceAccount, name: intentctl, namespace: "intentctl-system"}
@@ -1023,7 +1023,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: intentctl-probe
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: intentctl-probe}
 subjects:
   - {kind: ServiceAccount, name: intentctl-probe, namespace: "intentctl-system"}
@@ -1033,7 +1033,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: intentctl
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 ---
 # Source: intent-controller/templates/rbac-history.yaml
 # Anyone who can log in may read the public keys.
@@ -1041,7 +1041,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: intentctl-public-keys
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 rules:
   - apiGroups: [""]
     resources: [configmaps]
@@ -1067,7 +1067,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: intentctl-public-keys
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: intentctl-public-keys}
 subjects:
   - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
@@ -1142,7 +1142,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: intentctl-shared-recipes
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 rules:
   - apiGroups: [intentctl.dev]
     resources: [recipes]
@@ -1153,7 +1153,7 @@ apiVersion: intentctl.dev/v1alpha1
 kind: Recipe
 metadata:
   name: backup-then-migrate
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 spec: {"description":"Runs a backup Job and, only if it succeeds, a migration Job.","goals":[{"id":"backup","inputs":{"command":"${{ params.backup }}","env":"${{ params.env + [{'name': 'BEFORE_MIGRATION', 'value': params.migrate.join(' ')}] }}","image":"${{ params.image }}"},"keep":true,"outcome":"job.completed"},{"dependsOn":["backup"],"id":"migrate","inputs":{"command":"${{ params.migrate }}","compensation":"${{ size(params.restore) == 0 ? null : dyn({'image': params.image, 'command': params.restore, 'env': params.env}) }}","env":"${{ params.env }}","image":"${{ params.image }}"},"outcome":"job.completed"}],"outputs":{"backup":"${{ goals.backup.outputs }}","migration":"${{ goals.migrate.outputs }}"},"parameters":[{"description":"The image of every Job.","name":"image"},{"description":"The command that takes the backup.","name":"backup","type":"array"},{"description":"The command that migrates.","name":"migrate","type":"array"},{"default":[],"description":"The command that undoes the migration. Without one, it is irreversible.","name":"restore","type":"array"},{"default":[],"description":"The environment of every Job.","name":"env","type":"array"}],"provides":"database.migrated","version":"1.0.0"}
 ---
 # Source: intent-controller/templates/recipes.yaml
@@ -1161,7 +1161,7 @@ apiVersion: intentctl.dev/v1alpha1
 kind: Recipe
 metadata:
   name: drain-node
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 spec: {"description":"Cordons a node, then evicts its pods, apart from DaemonSet and mirror pods.","goals":[{"id":"cordon","inputs":{"objects":[{"apiVersion":"v1","kind":"Node","metadata":{"name":"${{ params.node }}"},"spec":{"unschedulable":true}}]},"outcome":"objects.patched"},{"dependsOn":["cordon"],"id":"evict","inputs":{"max":"${{ params.max }}","selector":{"allNamespaces":true,"nodeName":"${{ params.node }}"}},"outcome":"pods.evicted"}],"outputs":{"evicted":"${{ goals.evict.outputs.objects.map(o, o.metadata.namespace + '/' + o.metadata.name) }}"},"parameters":[{"description":"The node.","name":"node"},{"default":110,"description":"With more pods than this, none is evicted.","name":"max","type":"integer"}],"provides":"node.drained","version":"1.0.0"}
 ---
 # Source: intent-controller/templates/recipes.yaml
@@ -1169,7 +1169,7 @@ apiVersion: intentctl.dev/v1alpha1
 kind: Recipe
 metadata:
   name: onboard-namespace
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 spec: {"description":"Creates a namespace with a quota and closed ingress, then lets a group in.","goals":[{"id":"space","inputs":{"objects":[{"apiVersion":"v1","kind":"Namespace","metadata":{"labels":{"pod-security.kubernetes.io/enforce":"${{ params.podSecurity }}"},"name":"${{ params.name }}"}},{"apiVersion":"v1","kind":"ResourceQuota","metadata":{"name":"default","namespace":"${{ params.name }}"},"spec":{"hard":"${{ params.quota }}"}}]},"outcome":"objects.applied"},{"dependsOn":["space"],"id":"network","inputs":{"objects":[{"apiVersion":"networking.k8s.io/v1","kind":"NetworkPolicy","metadata":{"name":"same-namespace","namespace":"${{ params.name }}"},"spec":{"ingress":[{"from":[{"podSelector":{}}]}],"podSelector":{},"policyTypes":["Ingress"]}}]},"outcome":"objects.applied","when":"params.isolate"},{"dependsOn":["space","network"],"id":"access","inputs":{"objects":[{"apiVersion":"rbac.authorization.k8s.io/v1","kind":"RoleBinding","metadata":{"name":"team","namespace":"${{ params.name }}"},"roleRef":{"apiGroup":"rbac.authorization.k8s.io","kind":"ClusterRole","name":"${{ params.role }}"},"subjects":[{"apiGroup":"rbac.authorization.k8s.io","kind":"Group","name":"${{ params.group }}"}]}]},"outcome":"objects.applied"}],"outputs":{"objects":"${{ goals.space.outputs.objects }}"},"parameters":[{"description":"The namespace.","name":"name"},{"description":"The group that works in it.","name":"group"},{"default":"edit","description":"The ClusterRole that the group gets there.","name":"role"},{"default":"baseline","description":"The Pod Security level to enforce.","name":"podSecurity"},{"default":{"pods":"50"},"description":"The ResourceQuota's hard limits.","name":"quota","type":"object"},{"default":true,"description":"Admit traffic only from its own pods.","name":"isolate","type":"boolean"}],"provides":"namespace.onboarded","version":"1.0.0"}
 ---
 # Source: intent-controller/templates/recipes.yaml
@@ -1177,7 +1177,7 @@ apiVersion: intentctl.dev/v1alpha1
 kind: Recipe
 metadata:
   name: rollout-restart
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 spec: {"description":"Replaces a workload's pods by a rolling update, and waits for the new ones.","goals":[{"id":"restart","inputs":{"objects":[{"apiVersion":"apps/v1","kind":"${{ params.kind }}","metadata":{"name":"${{ params.name }}","namespace":"${{ params.namespace }}"},"spec":{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":"${{ params.at }}"}}}}}]},"outcome":"objects.patched","wait":true}],"outputs":{"objects":"${{ goals.restart.outputs.objects }}"},"parameters":[{"description":"The workload.","name":"name"},{"description":"Any text, such as the time. Each new value is one restart.","name":"at"},{"default":"Deployment","description":"Deployment, StatefulSet or DaemonSet.","name":"kind"},{"default":"","description":"Empty for the Intent's.","name":"namespace"}],"provides":"workload.restarted","version":"1.0.0"}
 ---
 # Source: intent-controller/templates/recipes.yaml
@@ -1185,7 +1185,7 @@ apiVersion: intentctl.dev/v1alpha1
 kind: Recipe
 metadata:
   name: scale
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 spec: {"description":"Sets a workload's number of replicas, once.","goals":[{"id":"replicas","inputs":{"objects":[{"apiVersion":"apps/v1","kind":"${{ params.kind }}","metadata":{"name":"${{ params.name }}","namespace":"${{ params.namespace }}"},"spec":{"replicas":"${{ params.replicas }}"}}]},"outcome":"objects.patched"}],"outputs":{"objects":"${{ goals.replicas.outputs.objects }}"},"parameters":[{"description":"The workload.","name":"name"},{"description":"How many.","name":"replicas","type":"integer"},{"default":"Deployment","description":"Deployment or StatefulSet.","name":"kind"},{"default":"","description":"Empty for the Intent's.","name":"namespace"}],"provides":"workload.scaled","version":"1.0.0"}
 ---
 # Source: intent-controller/templates/recipes.yaml
@@ -1193,7 +1193,7 @@ apiVersion: intentctl.dev/v1alpha1
 kind: Recipe
 metadata:
   name: staged-release
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 spec: {"description":"Rolls an image out to a canary, then to the Deployment. A failure rolls both back.","goals":[{"description":"Both have the container, as a patch would otherwise add one.","id":"present","inputs":{"objects":[{"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"${{ params.canary }}","namespace":"${{ params.namespace }}"}},{"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"${{ params.name }}","namespace":"${{ params.namespace }}"}}]},"outcome":"objects.observed","success":["objects.all(o, o.spec.template.spec.containers.exists(c, c.name == params.container))"],"timeout":"10s"},{"dependsOn":["present"],"id":"canary","inputs":{"objects":[{"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"${{ params.canary }}","namespace":"${{ params.namespace }}"},"spec":{"template":{"spec":{"containers":[{"image":"${{ params.image }}","name":"${{ params.container }}"}]}}}}]},"outcome":"objects.patched","success":["objects.all(o, o.spec.replicas \u003e 0)"],"wait":true},{"dependsOn":["canary"],"id":"rest","inputs":{"objects":[{"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"${{ params.name }}","namespace":"${{ params.namespace }}"},"spec":{"template":{"spec":{"containers":[{"image":"${{ params.image }}","name":"${{ params.container }}"}]}}}}]},"outcome":"objects.patched","wait":true}],"outputs":{"objects":"${{ goals.rest.outputs.objects }}"},"parameters":[{"description":"The Deployment.","name":"name"},{"description":"The Deployment that gets the image first. It must exist.","name":"canary"},{"description":"The container's name in both.","name":"container"},{"description":"The image to release.","name":"image"},{"default":"","description":"Empty for the Intent's.","name":"namespace"}],"provides":"deployment.released","version":"1.0.0"}
 ---
 # Source: intent-controller/templates/recipes.yaml
@@ -1201,7 +1201,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: intentctl-shared-recipes
-  namespace: intentctl-system
+  namespace: "intentctl-system"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: intentctl-shared-recipes}
 subjects:
   - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
