@@ -19,7 +19,8 @@ RUN /tools/bin/hatchling build --target wheel \
 FROM ${BASE}
 LABEL org.opencontainers.image.title="intent-controller"
 COPY --from=build /opt/intentctl /opt/intentctl
-ENV PATH=/opt/intentctl/bin:/usr/local/bin:/usr/bin:/bin
+# kopf asks for the user's name, and this id, or one that a platform assigns, is not in /etc/passwd.
+ENV USER=intentctl PATH=/opt/intentctl/bin:/usr/local/bin:/usr/bin:/bin
 # A number, so that the kubelet can check runAsNonRoot.
 USER 65532:65532
 ENTRYPOINT ["intentctl"]

@@ -1,8 +1,10 @@
 """What the chart's values render, and whether the API server takes it."""
 
+import re
 from pathlib import Path
 
 import pytest
+import yaml
 
 from intentctl.dev import kustomize
 from intentctl.dev.chart import CHART
@@ -137,6 +139,16 @@ def test_no_source_of_metrics_lets_nobody_in(bare_api):
     spec = objects["NetworkPolicy", "intentctl"]["spec"]
     assert "Ingress" in spec["policyTypes"]
     assert "ingress" not in spec
+
+
+def test_every_value_is_in_the_schema_and_the_manual():
+    values = yaml.safe_load((CHART / "values.yaml").read_text())
+    schema = yaml.safe_load((CHART / "values.schema.json").read_text())
+    assert schema["properties"].keys() == values.keys() | {"global"}
+    listed = set(re.findall(r"`([\w.]+)`", (CHECKOUT / "docs/install.md").read_text()))
+    for name, value in values.items():
+        parts = {f"{name}.{part}" for part in value} if isinstance(value, dict) else set()
+        assert name in listed or (parts and parts <= listed), name
 
 
 def test_rendering_gives_the_same_bytes(bare_api):
