@@ -91,8 +91,11 @@ def api(stack):
 
 
 @pytest.fixture
-def team(api):
-    return Team(api)
+def team(api, request):
+    """On the shared stack its Intents end with the test, or each later change would wake them."""
+    yield (team := Team(api))
+    if "stack" in request.fixturenames:
+        team.admin.delete("Intent", "")
 
 
 @pytest.fixture

@@ -66,6 +66,11 @@ def test_a_flood_of_unknown_fields_is_refused(each_team):
         each_team.admin.create(flood)
 
 
+@pytest.mark.parametrize(
+    "each_team",
+    [pytest.param("bare_api", id="new"), pytest.param("old_api", id="old", marks=pytest.mark.slow)],
+    indirect=True,
+)
 def test_the_largest_intent_stays_within_the_cost_budget(each_team):
     options = {"description": "x" * 60, "dependsOn": [], "success": [], "timeout": "1m"}
     options |= {"wait": True, "irreversible": True, "keep": True}

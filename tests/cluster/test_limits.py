@@ -65,6 +65,7 @@ def test_an_intent_of_a_mebibyte_is_gated_run_edited_and_undone(team, cli):
     assert "verifies" in cli(team.viewer, "verify", "it")
 
 
+@pytest.mark.slow
 def test_two_thousand_goals_run(team, cli):
     goals = [computed(f"g{n}", {"n": n}) for n in range(20)]
     goals += [

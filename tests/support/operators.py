@@ -6,6 +6,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from intentctl.api.names import API_VERSION, GROUP
+from tests.support.api import ApiError
 from tests.support.manifests import manifest
 
 
@@ -96,7 +97,7 @@ class Toolbox:
     """Capabilities are cluster-wide, so their names and outcomes begin with the namespace."""
 
     def __init__(self, team):
-        self.team, self.operators = team, []
+        self.team, self.operators, self._offered = team, [], set()
 
     def operator(self, *arguments, **options):
         self.operators.append(Operator(*arguments, **options))
@@ -114,6 +115,7 @@ class Toolbox:
         if allowed:  # first, as the controller looks at a new Capability at once
             self.allow(name)
         self.team.admin.apply(manifest(API_VERSION, "Capability", self.name(name), spec=spec))
+        self._offered.add(self.name(name))
         return self.name(name)
 
     def allow(self, name):
@@ -125,6 +127,9 @@ class Toolbox:
     def close(self):
         for operator in self.operators:
             operator.close()
+        for name in self._offered:  # every planning reads them all
+            with suppress(ApiError):
+                self.team.admin.delete("Capability", name)
 
 
 def undone_by(operator, **spec):
