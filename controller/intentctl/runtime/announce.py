@@ -39,6 +39,7 @@ def announce(owner: Owner, entry: Entry) -> Json | None:
     if entry.event in _ROUTINE:
         return None
     said = {"task": entry.task, "cause": entry.cause}
+    said |= {key: entry.evidence.get(key, "") for key in ("invocation", "digest")}
     place = {"namespace": owner.namespace, "intent": owner.name, "run": entry.run}
     _log.info(entry.event, **place, actor=entry.actor, **{k: v for k, v in said.items() if v})
     if not (row := _EVENTS.get(entry.cause if entry.event == "RunStarted" else entry.event)):

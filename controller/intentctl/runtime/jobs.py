@@ -24,7 +24,7 @@ from intentctl.executors.refusals import problem
 from intentctl.executors.world import World
 from intentctl.governance import repeats
 from intentctl.governance.judge import namespace_of
-from intentctl.runtime import effects
+from intentctl.runtime import effects, metrics
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.drift import Drift
 from intentctl.runtime.hub import Hub
@@ -67,6 +67,7 @@ class Jobs:
         return time.monotonic() < self._read_at + FRESH_FOR
 
     async def run(self, job: m.Job, wish: Wish, machine: Machine) -> m.Event:
+        began = time.monotonic()
         try:
             return await self._run(job, wish, machine)
         except ProblemError as error:
@@ -74,9 +75,13 @@ class Jobs:
         except ApiError as error:
             found = problem(error, "reading the cluster").problem
         except Exception as error:
-            structlog.get_logger().exception("job failed", job=type(job).__name__)
+            metrics.INTERNAL_ERRORS.inc()
+            ids = _ids(job, machine)
+            structlog.get_logger().exception("job failed", job=type(job).__name__, **ids)
             message = f"the controller failed with {type(error).__name__}; see its log"
             found = Problem(Reason.INTERNAL_ERROR, message)
+        finally:
+            metrics.OPERATION_SECONDS[type(job).__name__].observe(time.monotonic() - began)
         return _failed(job, found)
 
     async def _run(self, job: m.Job, wish: Wish, machine: Machine) -> m.Event:
@@ -287,6 +292,14 @@ class Jobs:
                     if await Rights(world.connection).missing([read]):
                         raise MissingRightsError(account, {task: [read]}) from None
             raise
+
+
+def _ids(job: m.Job, machine: Machine) -> dict[str, str]:
+    if isinstance(job, m.Survey | m.Audit):
+        return {}
+    task = machine.state.steps[job.step].task if isinstance(job, m.Revert) else job.task
+    call = machine.state.calls.get(task)
+    return {"task": task} | ({"invocation": call.invocation} if call else {})
 
 
 def _failed(job: m.Job, found: Problem) -> m.Event:

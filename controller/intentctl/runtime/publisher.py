@@ -5,35 +5,29 @@ sealing of the ledger wait for a lull. Writes of one kind merge while one is in 
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 
 import structlog
 
 from intentctl.api.base import Json
 from intentctl.cluster.connection import JSON_PATCH, METADATA, ApiError
 from intentctl.engine import report
-from intentctl.engine.messages import Facts
 from intentctl.engine.transitions import ENDED
-from intentctl.engine.turn import Machine, backoff
-from intentctl.engine.wish import Wish
+from intentctl.engine.turn import backoff
 from intentctl.governance.ledger import Entry
-from intentctl.runtime import records
+from intentctl.runtime import census, metrics, records
 from intentctl.runtime.announce import announce
 from intentctl.runtime.hub import Hub
+from intentctl.runtime.notifying import notifier
+from intentctl.runtime.notifying.herald import Herald
+from intentctl.runtime.snapshot import Snapshot
 from intentctl.runtime.store import Store, namespace_is_going
 
 _PROGRESS_AFTER = 0.1
 _PROGRESS_PATIENCE = 1.0
 _CHORE_PATIENCE = 3.0
 _MOST_EVENTS = 20
-
-
-@dataclass(frozen=True, slots=True)
-class Snapshot:
-    wish: Wish
-    machine: Machine
-    facts: Facts
 
 
 class Merged:
@@ -81,7 +75,7 @@ class Publisher:
         self._background = hub.background(self._owner.namespace)
         self.status = status
         self._latest: Snapshot | None = None
-        self._committed: Snapshot | None = None
+        self.committed: Snapshot | None = None
         self._shown: Snapshot | None = None
         self._barrier = 0
         self._progress = asyncio.Condition()
@@ -92,6 +86,23 @@ class Publisher:
         jobs = self._write_plan, self._write_status, self._show_progress, self._do_chores
         self._writers = [Merged(tasks, job, rested) for job in jobs]
         self._commit, self._show, self._show_later, self._chores = self._writers
+        self._meter = metrics.Meter(store.state)
+        listeners = notifier.shared()
+        self._herald = Herald(listeners, self._owner, status) if listeners else None
+        census.COUNTED.add(self)
+
+    def close(self) -> None:
+        census.COUNTED.discard(self)
+        if self._herald:
+            self._herald.close()
+
+    @property
+    def uncommitted_since(self) -> float | None:
+        return self._uncommitted[0].at if self._uncommitted else None
+
+    @property
+    def unsealed(self) -> int:
+        return self._store.ledger.count - self._store.ledger.sealed
 
     @property
     def idle(self) -> bool:
@@ -128,8 +139,10 @@ class Publisher:
     async def _write_plan(self) -> None:
         snapshot, entries = self._latest, len(self._uncommitted)
         assert snapshot
+        began = time.monotonic()
         await self._store.commit(snapshot.machine.state)
-        self._committed, self._barrier = snapshot, snapshot.machine.memory.barrier
+        metrics.OPERATION_SECONDS["Commit"].observe(time.monotonic() - began)
+        self.committed, self._barrier = snapshot, snapshot.machine.memory.barrier
         async with self._progress:
             self._progress.notify_all()
         if self._overdue or report.at_rest(snapshot.wish, snapshot.machine, snapshot.facts):
@@ -137,7 +150,11 @@ class Publisher:
             self._show()
         else:
             self._show_later()
-        for entry in self._uncommitted[:entries]:
+        stored = self._uncommitted[:entries]
+        self._meter.committed(snapshot.machine.state, stored)
+        if self._herald:
+            self._herald.committed(stored)
+        for entry in stored:
             if (event := announce(self._owner, entry)) and len(self._events) < _MOST_EVENTS:
                 self._events[event["message"]] = event
         del self._uncommitted[:entries]
@@ -150,7 +167,7 @@ class Publisher:
             self._wake()
 
     async def _write_status(self) -> None:
-        snapshot = self._committed
+        snapshot = self.committed
         assert snapshot
         status = report.status_of(
             snapshot.wish, snapshot.machine, snapshot.facts, self.status
@@ -163,6 +180,8 @@ class Publisher:
             path = f"{self._owner.path('intents')}/status"
             await self._foreground.raw("PATCH", path, patch, kind=JSON_PATCH, accept=METADATA)
             self.status = status
+        if self._herald:
+            self._herald.shown(snapshot, status)
         run = snapshot.machine.state.run
         unsealed = run and run.stage in ENDED and self._store.ledger.unsealed
         if self._events or unsealed or (run and self._graph != (run.revision, run.basis)):
@@ -170,8 +189,8 @@ class Publisher:
 
     async def _do_chores(self) -> None:
         await self._hub.lull(_CHORE_PATIENCE)
-        assert self._committed
-        contract, run = self._committed.wish.contract, self._committed.machine.state.run
+        assert self.committed
+        contract, run = self.committed.wish.contract, self.committed.machine.state.run
         if run and self._graph != (drawn := (run.revision, run.basis)) and contract.made(*drawn):
             await self._write_graph(contract.published.dump() if contract.published else None)
             self._graph = drawn

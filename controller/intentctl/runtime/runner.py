@@ -7,6 +7,8 @@ from dataclasses import replace
 from itertools import chain
 from math import inf
 
+import structlog
+
 from intentctl.api import names
 from intentctl.api.base import Json, moment
 from intentctl.cluster.connection import METADATA, ApiError
@@ -24,8 +26,9 @@ from intentctl.runtime.ballots import Key
 from intentctl.runtime.contracts import Contracts
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.jobs import Jobs
-from intentctl.runtime.publisher import Publisher, Snapshot
+from intentctl.runtime.publisher import Publisher
 from intentctl.runtime.records import DamagedError, Owner
+from intentctl.runtime.snapshot import Snapshot
 from intentctl.runtime.store import LostError, Store
 
 
@@ -62,6 +65,7 @@ class Runner:
         self._signal = asyncio.Event()
         self._stirred = True
         self._publisher: Publisher | None = None
+        self._logged_run = 0
         self.stopped = False
 
     @property
@@ -106,6 +110,8 @@ class Runner:
         except* _Finished:
             pass
         finally:
+            if self._publisher:
+                self._publisher.close()
             self._hub.slots.hold(self._key, [])
             self._hub.watches.follow(self._object_changed, "", frozenset())
 
@@ -218,6 +224,9 @@ class Runner:
             events.append(Changed(frozenset(self._changed)))
             self._changed.clear()
         self._machine, commands = engine.advance(wish, self._machine, events, facts)
+        if (latest := self._machine.state.run) and latest.number != self._logged_run:
+            self._logged_run = latest.number
+            structlog.contextvars.bind_contextvars(uid=self.owner.uid, run=latest.number)
         calls = self._machine.state.calls.values()
         self._hub.slots.hold(self._key, [call.offer.name for call in calls if call.takes_a_slot])
         anchored = run and run.revision

@@ -1,0 +1,1 @@
+"""Tells people and machines that a decision waits or a run has ended."""
