@@ -62,7 +62,6 @@ _calls = _counter("calls", "Tries at calling a capability.", outcome=_CALL_ENDS.
 _cost = _counter("cost", "What calls have cost, in the unit of budgets.", capability=[_OTHERS])
 _tokens = _counter("model_tokens", "Tokens that models report.", kind=["prompt", "completion"])
 _decisions = _counter("decisions", "Decisions that have closed.", outcome=_DECISION_ENDS.values())
-_undos = _counter("undos", "Failed runs that began to undo their steps.")
 _remains = _counter("runs_with_remains", "Failed or revoked runs that left changes in place.")
 INTERNAL_ERRORS = _counter(
     "internal_errors", "Operations that failed on a fault in the controller."
@@ -94,7 +93,6 @@ _PLAIN: dict[str, Counter] = {
     **{move: _tasks.labels(move.removeprefix("Task")) for move in _TASK_ENDS},
     **{event: _calls.labels(outcome) for event, outcome in _CALL_ENDS.items()},
     Move.BACK_OFF: _counter("task_retries", "Times that a task was put off, to be tried again."),
-    Move.UNDO: _undos,
     "Escalated": _counter("escalations", "Times that a task moved on to another capability."),
     "DecisionOpened": _counter("decisions_opened", "Decisions that were put to people."),
     ledger.LOST: _counter("plans_lost", "Plans that were missing, forged or unreadable."),

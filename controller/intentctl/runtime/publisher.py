@@ -88,7 +88,7 @@ class Publisher:
         self._commit, self._show, self._show_later, self._chores = self._writers
         self._meter = metrics.Meter(store.state)
         listeners = notifier.shared()
-        self._herald = Herald(listeners, self._owner, status) if listeners else None
+        self._herald = Herald(listeners, hub.tenure, self._owner, status) if listeners else None
         census.COUNTED.add(self)
 
     def close(self) -> None:

@@ -17,6 +17,7 @@ from intentctl.runtime.notifying.notices import Kind, Notice
 from intentctl.runtime.notifying.notifier import Notifier
 from intentctl.runtime.records import Owner
 from intentctl.runtime.snapshot import Snapshot
+from intentctl.runtime.tenure import Tenure
 
 _SHARE_LEFT = 0.2
 """The reminder comes when this much of the time is left."""
@@ -36,8 +37,8 @@ def _limits(snapshot: Snapshot, decision: str) -> Iterator[tuple[float, float]]:
 
 
 class Herald:
-    def __init__(self, notifier: Notifier, owner: Owner, status: Json) -> None:
-        self._notifier, self._owner = notifier, owner
+    def __init__(self, notifier: Notifier, tenure: Tenure, owner: Owner, status: Json) -> None:
+        self._notifier, self._tenure, self._owner = notifier, tenure, owner
         self._pending, self._run = _pending(status), status.get("run")
         self._ended: list[Entry] = []
         self._reminders: dict[str, asyncio.TimerHandle] = {}
@@ -77,13 +78,17 @@ class Herald:
         """One whose time has passed is sent only if it was waiting here: it may have been sent
         before a restart."""
         waited, delay = self._forget(name), notice.at - time.time()
+        loop = asyncio.get_running_loop()
 
         def send() -> None:
-            del self._reminders[name]
-            self._notifier.tell(notice)
+            if self._tenure.holds:
+                del self._reminders[name]
+                self._notifier.tell(notice)
+            else:  # another leader may have sent it
+                self._reminders[name] = loop.call_later(1, send)
 
         if waited or delay > 0:
-            self._reminders[name] = asyncio.get_running_loop().call_later(max(delay, 0), send)
+            self._reminders[name] = loop.call_later(max(delay, 0), send)
 
     def _forget(self, name: str) -> bool:
         if timer := self._reminders.pop(name, None):
