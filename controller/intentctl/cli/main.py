@@ -11,8 +11,10 @@ from intentctl.cli import (
     authoring,
     calling,
     capability,
+    checking,
     deciding,
     dev,
+    granting,
     keeping,
     planning,
     running,
@@ -53,8 +55,11 @@ for _command in (
     keeping.keys,
     keeping.archive,
     keeping.prune,
+    checking.doctor,
 ):
     app.command()(client_command(_command))
+app.command()(checking.lint)
+app.add_typer(granting.app, name="grant")
 app.add_typer(capability.app, name="capability")
 app.command()(dev.demo)
 app.add_typer(dev.app, name="dev")

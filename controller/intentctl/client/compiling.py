@@ -1,0 +1,123 @@
+"""What the controller would find wrong in an object that the API server has accepted."""
+
+import re
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from intentctl.api import outcomes
+from intentctl.api.base import Json
+from intentctl.api.status import Problem, ProblemError, Reason
+from intentctl.client.lines import Path, steps
+from intentctl.compiler.compile import parse_spec
+from intentctl.compiler.goals import Expressions, task_of
+from intentctl.compiler.graph import unknown
+from intentctl.engine.sources import Sources
+from intentctl.engine.wish import compile_contract
+from intentctl.governance.rules import policy_rules
+from intentctl.runtime.catalogue import _offer
+
+_LISTS = {
+    "goal": "goals",
+    "non-goal": "nonGoals",
+    "constraint": "constraints",
+    "decision": "reservedDecisions",
+    "invariant": "invariants",
+    "question": "openQuestions",
+    "subject": "affectedSubjects",
+}
+_PLACE = re.compile(rf"({'|'.join(_LISTS)}) (?:[^ /:]+/)?([-\w]+)([^ :]*)(?:: ([^ :]+))?")
+_GIVEN, _USE = "parameters-given", "recipe-used"
+
+
+class Flaw(NamedTuple):
+    path: Path
+    message: str
+    certain: bool = True
+
+
+def _placed(message: str, spec: Json) -> Flaw:
+    """The compiler's messages begin with the part of the spec that they are about."""
+    cycle = re.match(r"goals wait for each other in a cycle: ([-\w]+)", message)
+    if found := _PLACE.match(f"goal {cycle[1]}: dependsOn" if cycle else message):
+        noun, name, child, field = found.groups()
+        ids = [item.get("id") for item in spec.get(_LISTS[noun]) or ()]
+        if name in ids:
+            last = len(ids) - 1 - ids[::-1].index(name)
+            return Flaw(("spec", _LISTS[noun], last, *steps("" if child else field or "")), message)
+    return Flaw(steps(message.partition(":")[0]) if message[:5] == "spec." else ("spec",), message)
+
+
+def intent(
+    name: str, namespace: str, spec: Json, sources: Sources, capabilities: Collection[str]
+) -> Iterator[Flaw]:
+    """The compiler stops at its first fault, so each goal is also tried alone."""
+    problems: list[Problem | None] = []
+    for goal in parse_spec(spec).goals:
+        try:
+            task_of(goal, namespace, Expressions())
+        except ProblemError as error:
+            problems.append(error.problem)
+    problems.append(compile_contract(name, namespace, spec, sources).problem)
+    yield from (_placed(message, spec) for message in _certain(problems))
+    yield from _outcomes(spec, sources, capabilities)
+
+
+def _certain(problems: list[Problem | None]) -> list[str]:
+    """A proposal, or a version of a Recipe, may be in the cluster."""
+    return list(
+        dict.fromkeys(
+            problem.message
+            for problem in problems
+            if problem and problem.reason is not Reason.AWAITING_PROPOSAL
+            if not (problem.reason is Reason.NO_CAPABILITY and "@" in problem.message)
+        )
+    )
+
+
+def _outcomes(spec: Json, sources: Sources, capabilities: Collection[str]) -> Iterator[Flaw]:
+    offered = [recipe["spec"] for recipe in sources.recipes]
+    known = {*outcomes.INPUTS, *capabilities, *(r["provides"] for r in offered)}
+    known |= {f"{r['provides']}@{r['version']}" for r in offered}
+    for index, goal in enumerate(spec["goals"]):
+        others = enumerate(goal.get("alternatives") or ())
+        for at, way in [((), goal), *((("alternatives", n), other) for n, other in others)]:
+            if (outcome := way.get("outcome")) and outcome not in {*known, *outcomes.INTERNAL}:
+                misspelt = bool(get_close_matches(outcome.lower(), outcomes.INPUTS, cutoff=0.9))
+                fault = f"goal {goal['id']}: {unknown(outcome, known, 'outcome')}"
+                fault += " (unless the cluster has a Recipe or Capability for it)" * (not misspelt)
+                yield Flaw(("spec", "goals", index, *at, "outcome"), fault, misspelt)
+
+
+def recipe(
+    namespace: str, spec: Json, sources: Sources, capabilities: Collection[str]
+) -> Iterator[Flaw]:
+    """Compiles a use of it whose parameters come from an earlier goal, and so could be anything;
+    then one that takes the defaults."""
+    parameters = spec.get("parameters", ())
+    problems = []
+    for given in (parameters, [p for p in parameters if p.get("default") is None]):
+        inputs = {p["name"]: f"${{{{ goals['{_GIVEN}'].outputs.value }}}}" for p in given}
+        goals: list[Json] = [{"id": _GIVEN, "outcome": outcomes.COMPUTED}]
+        goals += [
+            {"id": _USE, "outcome": f"{spec['provides']}@{spec['version']}", "inputs": inputs}
+        ]
+        use = {"authorization": {"serviceAccountName": "any"}, "goals": goals}
+        problems.append(compile_contract("any", namespace, use, sources).problem)
+    for message in _certain(problems)[:1]:
+        own = re.sub(rf"^goal {_USE}: (Recipe \S+ \S+: )?|{_USE}\.", "", message)
+        yield _placed(own, spec)
+    yield from _outcomes(spec, sources, capabilities)
+
+
+def policy(name: str, spec: Json) -> Iterator[Flaw]:
+    if broken := policy_rules(name, spec).broken:
+        fault = broken.message.partition(": ")[2].removesuffix("; have it mended")
+        yield _placed(fault, spec)
+
+
+def capability(manifest: Json) -> Iterator[Flaw]:
+    if isinstance(offer := _offer(manifest), str):
+        yield _placed(offer.removeprefix("it is broken: "), manifest["spec"])
+    elif not offer.spec.verify:
+        yield Flaw(("spec",), "it has no spec.verify, so it is never chosen", certain=False)
