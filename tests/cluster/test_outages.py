@@ -10,6 +10,7 @@ import yaml
 from aiohttp import web
 
 from intentctl.api import names
+from intentctl.dev.commands import SOCKETS
 from tests.support import Api, Team, applied, config_map, eventually, manifest
 from tests.support.operators import Toolbox, completed
 from tests.support.proxy import WatchProxy
@@ -144,9 +145,11 @@ def test_a_silent_watch_is_noticed_and_replaced(proxied, team):
     proxy.answer = None
 
 
-def down_for(stack, daemon, seconds, meanwhile=lambda: None):
+def down_for(stack, daemon, seconds, meanwhile):
     command = psutil.Process(daemon.pid).cmdline()
     daemon.stop(grace=0)
+    for name in SOCKETS if daemon is stack.etcd else ():
+        (stack.root / name).unlink()
     meanwhile()
     time.sleep(seconds)
     daemon.start(command, stack.environment())

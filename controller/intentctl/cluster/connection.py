@@ -244,7 +244,9 @@ class Connection:
 
     def _unreachable(self, error: Exception) -> ApiError:
         self.count(0)
-        return ApiError(0, {"message": f"no answer from the API server: {error or 'timed out'}"})
+        return ApiError(
+            0, {"message": f"no answer from the API server: {str(error) or 'timed out'}"}
+        )
 
 
 async def pause_as_told(reply: aiohttp.ClientResponse | None) -> None:

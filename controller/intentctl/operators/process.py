@@ -49,6 +49,8 @@ async def _fill(sweeper: Sweeper) -> None:
         try:
             return await sweeper.fill()
         except ApiError as error:
+            if error.status == 409:  # another replica has just made the signing key
+                continue
             hint = "" if error.passing else "; is the chart installed, and is this its account?"
             structlog.get_logger().error("cannot start yet", error=f"{error}{hint}")
         except UnusableKeyError as error:

@@ -1,0 +1,50 @@
+"""Seconds from a signal to the leader until an Intent submitted at that moment has succeeded.
+
+SIGSTOP stands for a lost node: unlike a killed process on this host, it cannot be seen to be gone.
+"""
+
+import os
+import signal
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from intentctl.dev.stack import Stack
+from tests.support import Api, Team, applied, config_map
+from tests.support.replicas import Replica
+from tests.support.runs import submit
+
+RUNS = 3
+
+
+def takeover(stack: Stack, number: signal.Signals) -> float:
+    team, replicas = Team(Api(stack)), [Replica(stack, name) for name in ("one", "two")]
+    try:
+        (leader,) = [each for each in replicas if each.started().leads]
+        began = time.monotonic()
+        os.kill(leader.daemon.pid, number)
+        time.sleep(0.05)  # so that the Intent is the standby's
+        submit(team, applied("a", config_map("a"))).reaches("Succeeded", timeout=60)
+        return time.monotonic() - began
+    finally:
+        for each in replicas:
+            each.daemon.stop(grace=0)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        stack = Stack(Path(folder))
+        try:
+            stack.up(controller=False)
+            for number in (signal.SIGTERM, signal.SIGKILL, signal.SIGSTOP):
+                times = [takeover(stack, number) for _ in range(RUNS)]
+                print(
+                    f"{number.name}: median {statistics.median(times):.1f}, worst {max(times):.1f}"
+                )
+        finally:
+            stack.down()
+
+
+if __name__ == "__main__":
+    main()
