@@ -5,6 +5,7 @@ from typing import Any, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from intentctl.api.base import Json, Model, Name
+from intentctl.api.bundle import Bundle
 from intentctl.api.job import JobInputs
 from intentctl.api.selector import LabelSelector
 
@@ -28,10 +29,20 @@ class ObjectInputs(Model):
 
 
 class ApplyInputs(ObjectInputs):
+    objects: list[Json] = Field(default_factory=list, max_length=MAX_OBJECTS)
+    """Manifests. Each needs apiVersion, kind and metadata.name."""
+    bundle: Bundle | None = None
+    """Manifests that are kept elsewhere and pinned by digest, in place of `objects`."""
     take_ownership: bool = False
     """Overwrite fields that another manager owns, as `kubectl apply --force-conflicts` does."""
     prune: bool = False
     """Delete objects that an earlier revision applied and this one no longer lists."""
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if ("objects" in self.model_fields_set) == (self.bundle is not None):
+            raise ValueError("give either objects or bundle")
+        return self
 
 
 class ObjectSelector(LabelSelector):

@@ -31,6 +31,7 @@ class Reason(StrEnum):
     INVALID_SPEC = "InvalidSpec"
     NO_CAPABILITY = "NoCapability"
     AWAITING_PROPOSAL = "AwaitingProposal"
+    AWAITING_BUNDLE = "AwaitingBundle"
     PERMISSION_DENIED = "PermissionDenied"
     NON_GOAL_VIOLATED = "NonGoalViolated"
     CONSTRAINT_VIOLATED = "ConstraintViolated"

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from intentctl.cli.options import Call, Files, Recursive, warn
+from intentctl.cli.options import Call, Files, Recursive
 
 
 class Lifecycle(StrEnum):
@@ -33,7 +33,10 @@ def wrap(
         Lifecycle | None, typer.Option(help="Continuous, the default, repairs drift.")
     ] = None,
 ) -> None:
-    """Print an Intent that applies plain manifests. Needs no cluster."""
+    """Print an Intent that applies plain manifests. Needs no cluster.
+
+    Manifests that are too large for one Intent go into compressed ConfigMaps, printed before it.
+    """
     from intentctl.cli.screen import print_json
     from intentctl.client import dialect, wrapping
     from intentctl.client.files import read
@@ -49,8 +52,10 @@ def wrap(
         take_ownership=take_ownership,
         lifecycle=lifecycle.value if lifecycle else None,
     )
-    if call.json:
-        print_json(wrapped.intent)
+    listed = [*wrapped.parts, wrapped.intent]
+    if not call.json:
+        typer.echo("---\n".join(map(dialect.dump, listed)).encode(), nl=False)
+    elif wrapped.parts:
+        print_json({"apiVersion": "v1", "kind": "List", "items": listed})
     else:
-        typer.echo(dialect.dump(wrapped.intent).encode(), nl=False)
-    warn(wrapped.warnings)
+        print_json(wrapped.intent)

@@ -1,33 +1,23 @@
 """Reads the manifests that `-f` names: files, directories and standard input."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import nullcontext
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from intentctl.api import names
 from intentctl.api.base import Json
+from intentctl.api.bundle import KEY
 from intentctl.client import dialect
 from intentctl.client.errors import ClientError
 from intentctl.compiler import manifests
+from intentctl.compiler.dialect import UnreadableError
+from intentctl.compiler.documents import SUFFIXES, objects_in
+from intentctl.compiler.documents import Document as Document
 from intentctl.compiler.hashing import canonical
 
 MAX_INTENT = 3 << 19
 """What etcd stores in one object."""
-
-_SUFFIXES = (".yaml", ".yml", ".json")
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    place: str
-    """The file and the line."""
-    manifest: Json
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.manifest['kind']} {self.manifest['metadata']['name']}"
 
 
 def read(paths: Iterable[str], *, recursive: bool = False) -> list[Document]:
@@ -46,7 +36,10 @@ def read(paths: Iterable[str], *, recursive: bool = False) -> list[Document]:
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise ClientError(f"{source}:{line}: this is not UTF-8; save it as UTF-8") from None
-        documents = [d for entry in dialect.load(text, source) for d in _objects(*entry)]
+        try:
+            documents = [d for entry in dialect.load(text, source) for d in objects_in(*entry)]
+        except UnreadableError as error:
+            raise ClientError(str(error)) from None
         # Aliases may have made it larger than its text.
         if (room := room - max(0, _size(documents) - len(data))) < 0:
             raise _too_much(source)
@@ -69,32 +62,27 @@ def _files(path: str, recursive: bool) -> list[str]:
     if path in ("-", "") or not Path(path).is_dir():
         return [path]
     inside = Path(path).glob("**/*" if recursive else "*")
-    return [str(file) for file in sorted(inside) if file.suffix in _SUFFIXES and not file.is_dir()]
-
-
-def _objects(place: str, value: Any) -> Iterator[Document]:
-    if not isinstance(value, dict):
-        raise ClientError(f"{place}: expected a Kubernetes object, with apiVersion and kind")
-    if manifests.flatten([value]) != [value]:
-        # The items of a ConfigMapList, as the API server sends it, do not say what they are.
-        kind = value["kind"].removesuffix("List")
-        implied = {"apiVersion": value.get("apiVersion"), "kind": kind} if kind else {}
-        for index, item in enumerate(value["items"] or ()):
-            whole = implied | item if isinstance(item, dict) else item
-            yield from _objects(f"{place}: items[{index}]", whole)
-    elif manifests.reference(value, "default"):
-        yield Document(place, value)
-    else:
-        meta = value["metadata"] if isinstance(value.get("metadata"), dict) else {}
-        parts = {"apiVersion": value.get("apiVersion"), "kind": value.get("kind")}
-        parts |= {"metadata.name": meta.get("name"), "metadata.namespace": meta.get("namespace")}
-        field, part = next((k, v) for k, v in parts.items() if not (v and isinstance(v, str)))
-        fault = "is missing" if part in (None, "") else "must be text; quote it"
-        raise ClientError(f"{place}: {field} {fault}")
+    return [str(file) for file in sorted(inside) if file.suffix in SUFFIXES and not file.is_dir()]
 
 
 def read_intents(paths: Iterable[str], *, recursive: bool = False) -> list[Json]:
-    documents = read(paths, recursive=recursive)
+    return read_with_bundles(paths, recursive=recursive)[0]
+
+
+def is_bundle_part(manifest: Json) -> bool:
+    held = manifest.get("binaryData")
+    kind = manifest["apiVersion"], manifest["kind"]
+    return kind == ("v1", "ConfigMap") and isinstance(held, dict) and KEY in held
+
+
+def read_with_bundles(
+    paths: Iterable[str], *, recursive: bool = False
+) -> tuple[list[Json], list[Json]]:
+    """The Intents, and the ConfigMaps that carry their bundles."""
+    everything = read(paths, recursive=recursive)
+    carriers = [manifests.content(d.manifest) for d in everything if is_bundle_part(d.manifest)]
+    # With no Intent beside them, they are refused as any plain manifest is.
+    documents = [d for d in everything if not is_bundle_part(d.manifest)] or everything
     for document in documents:
         manifest = document.manifest
         if (manifest["apiVersion"], manifest["kind"]) != (names.API_VERSION, "Intent"):
@@ -106,7 +94,7 @@ def read_intents(paths: Iterable[str], *, recursive: bool = False) -> list[Json]
             if not isinstance(part, dict):
                 raise ClientError(f"{document} needs a map as its {field}")
         checked_size(manifest, str(document))
-    return [manifests.content(document.manifest) for document in documents]
+    return [manifests.content(document.manifest) for document in documents], carriers
 
 
 def checked_size(intent: Json, what: str) -> int:

@@ -17,7 +17,7 @@ from intentctl.compiler.graph import revision
 from intentctl.engine.wish import annotation
 from intentctl.governance.authorship import LONGEST_REASON, binding
 
-_APPLIER = "intentctl"
+APPLIER = "intentctl"
 EDITOR = "intentctl-edit"
 
 
@@ -75,7 +75,7 @@ def _respecting_a_stop(manifest: Json, stored: Json | None) -> Json:
     if not stored or manifest["spec"].get("desiredState") != "Active":
         return manifest
     if stored["spec"]["desiredState"] == "Active" or any(
-        entry["manager"] == _APPLIER and "f:desiredState" in entry["fieldsV1"].get("f:spec", {})
+        entry["manager"] == APPLIER and "f:desiredState" in entry["fieldsV1"].get("f:spec", {})
         for entry in stored["metadata"].get("managedFields", ())
     ):
         return manifest
@@ -86,7 +86,7 @@ async def submit(session: Session, manifest: Json, stored: Json | None, *, dry_r
     """Server-side apply. Returns the Intent as it is, or would be, stored."""
     manifest = _respecting_a_stop(manifest, stored)
     meta = manifest["metadata"] | {"namespace": session.namespace}
-    query: Json = {"fieldManager": _APPLIER, "force": "true", "fieldValidation": "Strict"}
+    query: Json = {"fieldManager": APPLIER, "force": "true", "fieldValidation": "Strict"}
     query |= {"dryRun": "All"} if dry_run else {}
 
     async def write(authors: str) -> Json:

@@ -1,7 +1,7 @@
 """What an Intent would do, by the controller's own compiler and judge. Nothing is stored."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -11,7 +11,7 @@ from intentctl.api.base import Json
 from intentctl.api.outcomes import INTERNAL
 from intentctl.api.plan import Certificate, CertificateStatus
 from intentctl.api.status import Problem, ProblemError, Reason
-from intentctl.client import account, intents, recipes
+from intentctl.client import account, bundles, intents, recipes
 from intentctl.client.session import Session
 from intentctl.client.sight import Onlooker, VisiblePolicies, VisibleWorld
 from intentctl.cluster.connection import ApiError, Connection
@@ -74,13 +74,14 @@ class Forecast:
     notes: list[str] = field(default_factory=list)
 
 
-async def plan(session: Session, manifest: Json) -> Forecast:
+async def plan(session: Session, manifest: Json, parts: Sequence[Json] = ()) -> Forecast:
+    """`parts` are ConfigMaps of its bundles that may not be in the cluster yet."""
     session, name = session.home(manifest), manifest["metadata"]["name"]
     if not foreign_outcomes(manifest["spec"]):
         contract = compile_contract(name, session.namespace, manifest["spec"])
-        if contract.problem:
+        if contract.problem and not contract.lacks:
             return _unplannable(name, session.namespace, contract, [])
-    return await _Planner(session, name).plan(manifest)
+    return await _Planner(session, name, parts).plan(manifest)
 
 
 def _unplannable(name: str, namespace: str, contract: Contract, unchecked: list[str]) -> Forecast:
@@ -90,8 +91,9 @@ def _unplannable(name: str, namespace: str, contract: Contract, unchecked: list[
 
 
 class _Planner:
-    def __init__(self, session: Session, name: str) -> None:
-        self._session, self._name = session, name
+    def __init__(self, session: Session, name: str, parts: Sequence[Json]) -> None:
+        self._session, self._name, self._parts = session, name, parts
+        self._bundle_needs: dict[str, list[Need]] = {}
         self._sandbox = Sandbox(Workers(), session.namespace)
         self._problems: list[Problem] = []
         self._unchecked: list[str] = []
@@ -177,7 +179,12 @@ class _Planner:
             authors = names.join_authors((*earlier, (await session.caller()).username))
             meta = {"name": self._name, "namespace": session.namespace}
             intent = manifest | {"metadata": meta | {"annotations": {names.AUTHORS: authors}}}
-        wish = wish_of(intent, await recipes.contract(session, intent, state, self._unchecked))
+        contract = await recipes.contract(session, intent, state, self._unchecked)
+        if contract.lacks and intent["spec"].get("desiredState") != "Revoked":
+            contract, self._bundle_needs = await bundles.complete(
+                session, intent, state, contract, self._parts
+            )
+        wish = wish_of(intent, contract)
         if wish.desired == "Paused":
             self._notes.append("It is paused: no step starts until it is resumed.")
         return wish
@@ -231,7 +238,7 @@ class _Planner:
         try:
             for task, finding in findings.items():
                 needed = needs(finding.preview, undone=turn.run.undoes(turn.work.tasks[task]))
-                if lacking := await rights.missing(needed):
+                if lacking := await rights.missing(needed + self._bundle_needs.get(task, [])):
                     missing[task] = lacking
         except ApiError as error:
             if error.status != 403:

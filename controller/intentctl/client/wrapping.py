@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from intentctl.api import names, outcomes
 from intentctl.api.base import Json
 from intentctl.api.status import ProblemError
+from intentctl.client import packing
 from intentctl.client.errors import ClientError
-from intentctl.client.files import Document, checked_size
+from intentctl.client.files import Document
 from intentctl.compiler import manifests, templates
+from intentctl.compiler.bundles import key_of
+from intentctl.compiler.hashing import canonical
+from intentctl.engine.sources import Sources
 from intentctl.engine.wish import compile_contract
 
 CLIENT_SIDE_LIMIT = 256 << 10
@@ -20,8 +24,8 @@ _NAME = re.compile(r"[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?")
 @dataclass(frozen=True, slots=True)
 class Wrapped:
     intent: Json
-    size: int
-    warnings: list[str]
+    parts: list[Json]
+    """The ConfigMaps that carry its objects, if it cannot hold them itself."""
 
 
 def wrap(
@@ -39,26 +43,33 @@ def wrap(
     if not _NAME.fullmatch(name):
         form = "at most 63 lower-case letters, digits, hyphens and dots"
         raise ClientError(f"{name!r} cannot name an Intent; use {form}")
-    objects = templates.escape(_distinct(documents, namespace or "default"))
-    inputs = _given(takeOwnership=take_ownership, prune=prune, objects=objects)
-    spec = _given(
-        source=_given(utterance=utterance),
-        authorization={"serviceAccountName": account},
-        lifecycle=lifecycle,
-        goals=[_given(id="apply", outcome=outcomes.APPLIED, wait=wait, inputs=inputs)],
-    )
-    metadata = _given(name=name, namespace=namespace)
-    intent = {"apiVersion": names.API_VERSION, "kind": "Intent", "metadata": metadata, "spec": spec}
-    size = checked_size(intent, "the Intent")
-    if problem := compile_contract(name, namespace or "default", spec).problem:
+    home = namespace or "default"
+
+    def intent_with(**content: object) -> Json:
+        inputs = _given(takeOwnership=take_ownership, prune=prune, **content)
+        spec = _given(
+            source=_given(utterance=utterance),
+            authorization={"serviceAccountName": account},
+            lifecycle=lifecycle,
+            goals=[_given(id="apply", outcome=outcomes.APPLIED, wait=wait, inputs=inputs)],
+        )
+        meta = _given(name=name, namespace=namespace)
+        return {"apiVersion": names.API_VERSION, "kind": "Intent", "metadata": meta, "spec": spec}
+
+    objects = _distinct(documents, home)
+    intent, parts, pins = intent_with(objects=templates.escape(objects)), list[Json](), {}
+    if not _fits(intent):
+        bundle, parts, pin = packing.bundled(objects, name, namespace)
+        intent, pins = intent_with(bundle=bundle.dump()), {key_of(bundle): pin}
+    if problem := compile_contract(name, home, intent["spec"], Sources(bundles=pins)).problem:
         raise ClientError(problem.message)
-    # kubectl writes each of these as six characters, and adds a few of its own.
-    copied = size + 5 * len(re.findall("[<>&]", str(objects))) + 1024
-    warning = (
-        f"this Intent takes {size >> 10} KiB, too large for client-side `kubectl apply` (256 KiB);"
-        " use `intentctl apply` or `kubectl apply --server-side`"
-    )
-    return Wrapped(intent, size, [warning] if copied > CLIENT_SIDE_LIMIT else [])
+    return Wrapped(intent, parts)
+
+
+def _fits(intent: Json) -> bool:
+    """kubectl writes each of <, > and & as six characters, and adds a few of its own."""
+    text = canonical(intent)
+    return len(text) + 5 * sum(map(text.count, b"<>&")) + 1024 <= CLIENT_SIDE_LIMIT
 
 
 def _given(**fields: object) -> Json:

@@ -23,6 +23,7 @@ _STATUSES = {
     Reason.INVALID_SPEC: CertificateStatus.UNSUPPORTED,
     Reason.NO_CAPABILITY: CertificateStatus.UNSUPPORTED,
     Reason.AWAITING_PROPOSAL: CertificateStatus.INSUFFICIENT_EVIDENCE,
+    Reason.AWAITING_BUNDLE: CertificateStatus.INSUFFICIENT_EVIDENCE,
     Reason.LIMIT_EXCEEDED: CertificateStatus.UNSUPPORTED,
     Reason.INSUFFICIENT_EVIDENCE: CertificateStatus.INSUFFICIENT_EVIDENCE,
 }

@@ -12,6 +12,7 @@ from intentctl.api.base import explain
 from intentctl.api.intent import IntentSpec
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel, people
+from intentctl.compiler.bundles import Bundles
 from intentctl.compiler.goals import Expressions, listed, task_of
 from intentctl.compiler.graph import Graph, Task, extended, require_goals, unique, unknown
 from intentctl.compiler.ordering import arranged
@@ -32,12 +33,13 @@ def parse_spec(spec: Any) -> IntentSpec:
         raise ProblemError(Reason.INVALID_SPEC, explain(error, "spec")) from None
 
 
-def compile_graph(spec: IntentSpec, namespace: str) -> Graph:
+def compile_graph(spec: IntentSpec, namespace: str, bundles: Bundles | None = None) -> Graph:
     unique("goal", spec.goals)
     tasks: dict[str, Task] = {}
     expressions, objects = Expressions(), 0
+    bundles = bundles or Bundles()
     for goal in spec.goals:
-        task = tasks[goal.id] = task_of(goal, namespace, expressions)
+        task = tasks[goal.id] = task_of(goal, namespace, expressions, bundles)
         objects += sum(len(way.names) for way in (task, *task.others))
         if objects > MAX_TOTAL_OBJECTS:
             message = f"goal {goal.id}: an Intent has at most {MAX_TOTAL_OBJECTS} objects; split it"

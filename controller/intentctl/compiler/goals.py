@@ -8,6 +8,7 @@ from intentctl.api.base import Json, seconds
 from intentctl.api.intent import Goal
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel, manifests, templates
+from intentctl.compiler.bundles import Bundles
 from intentctl.compiler.graph import DEFAULT_TIMEOUT, Task, checked_inputs, unknown
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.manifests import Reference
@@ -46,9 +47,9 @@ class Expressions:
         return tuple(sorted(reads))
 
 
-def task_of(goal: Goal, namespace: str, expressions: Expressions) -> Task:
+def task_of(goal: Goal, namespace: str, expressions: Expressions, bundles: Bundles) -> Task:
     place = f"goal {goal.id}"
-    own = _way(goal.id, goal.outcome, goal.inputs, goal.success, namespace, expressions)
+    own = _way(goal.id, goal.outcome, goal.inputs, goal.success, namespace, expressions, bundles)
     others = tuple(
         _way(
             f"{goal.id}: alternatives[{index}]",
@@ -57,6 +58,7 @@ def task_of(goal: Goal, namespace: str, expressions: Expressions) -> Task:
             goal.success if other.success is None else other.success,
             namespace,
             expressions,
+            bundles,
         )
         for index, other in enumerate(goal.alternatives or ())
     )
@@ -81,12 +83,20 @@ def task_of(goal: Goal, namespace: str, expressions: Expressions) -> Task:
 
 
 def _way(
-    name: str, outcome: str, written: Json, success: list[str], namespace: str, all_of: Expressions
+    name: str,
+    outcome: str,
+    written: Json,
+    success: list[str],
+    namespace: str,
+    all_of: Expressions,
+    bundles: Bundles,
 ) -> Task:
     place = f"goal {name}"
     if outcome in outcomes.INTERNAL:
         raise ProblemError(Reason.NO_CAPABILITY, f"{place}: {outcome} is the controller's own")
     values, found = templates.parse(written, f"{place}: inputs")
+    if outcome == outcomes.APPLIED and values.get("bundle") is not None:
+        values = bundles.opened(name, values)
     for template in found:
         for part in template.parts:
             if isinstance(part, cel.Expression):

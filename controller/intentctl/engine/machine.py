@@ -151,6 +151,7 @@ def _undo(turn: Turn) -> None:
 def _work(turn: Turn, *, idle: bool) -> None:
     memory = turn.memory
     if turn.wish.contract.problem and turn.run.blocked:
+        turn.due(turn.wish.contract.retry_at)
         return
     if memory.open:
         runs.watch_deadline(turn)

@@ -1,13 +1,14 @@
-"""What an Intent is compiled from besides its own spec: Recipes and proposals.
+"""What an Intent is compiled from besides its own spec: Recipes, proposals and bundles.
 
 A run pins the ones that it used, so that a later change to them reaches only a new run.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from intentctl.api.base import Json
 from intentctl.api.outcomes import INPUTS
+from intentctl.compiler.bundles import among
 
 PROPOSAL = "proposal"
 """The key of the pinned proposal. A Recipe's is its namespace and name."""
@@ -21,11 +22,14 @@ class Sources:
     """The newest first; each with its name, its spec, and whether it is trusted."""
     uid: str = ""
     """The Intent's."""
+    bundles: dict[str, Json] = field(default_factory=dict)
+    """Those that have been read, as pins."""
 
     @classmethod
     def pinned(cls, pins: dict[str, Json], uid: str) -> "Sources":
-        recipes = tuple(pin for key, pin in pins.items() if key != PROPOSAL)
-        return cls(recipes, (pins[PROPOSAL],) if PROPOSAL in pins else (), uid)
+        bundles = among(pins)
+        recipes = tuple(pin for key, pin in pins.items() if key != PROPOSAL and key not in bundles)
+        return cls(recipes, (pins[PROPOSAL],) if PROPOSAL in pins else (), uid, bundles)
 
 
 NO_SOURCES = Sources()

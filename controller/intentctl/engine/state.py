@@ -235,7 +235,7 @@ class State:
     """The calls that are not to be repeated unasked, each with the run that made it."""
     candidates: dict[str, tuple[Candidate, ...]] = field(default_factory=dict)
     pins: dict[str, Json] = field(default_factory=dict)
-    """The Recipes and the proposal that the run follows."""
+    """The Recipes, the proposal and the bundles that the run follows."""
 
     @property
     def attestations(self) -> dict[str, Ask]:

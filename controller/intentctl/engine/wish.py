@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 
 from intentctl.api import names
@@ -14,6 +15,7 @@ from intentctl.api.proposal import ProposalStatus, Refusal
 from intentctl.api.rules import Budget, Preferences
 from intentctl.api.status import Problem, ProblemError, Reason
 from intentctl.compiler import people, proposals
+from intentctl.compiler.bundles import Bundles, Wanted, among
 from intentctl.compiler.compile import compile_graph, parse_spec
 from intentctl.compiler.cookbook import Cookbook
 from intentctl.compiler.coverage import task_graph
@@ -53,12 +55,16 @@ class Contract:
     calls: bool = False
     """Whether any of its tasks is bound to a capability."""
     pins: dict[str, Json] = field(default_factory=dict)
-    """The Recipes and the proposal that it was compiled from."""
+    """The Recipes, the proposal and the bundles that it was compiled from."""
     basis: str = ""
     """Tells apart the contracts of one revision. Empty if the spec alone decides."""
     origins: dict[str, str] = field(default_factory=dict)
     """What each expanded goal was expanded by."""
     proposal: ProposalStatus | None = None
+    lacks: Wanted | None = None
+    """The first bundle that has still to be read. The spec is sound apart from that."""
+    retry_at: float = inf
+    """When that bundle is next looked for."""
 
     def made(self, revision: str, basis: str) -> bool:
         """Whether a run with these was planned from this very contract."""
@@ -92,16 +98,17 @@ def compile_contract(
     spec, book = None, Cookbook(namespace, sources.recipes)
 
     def compiled(spec: IntentSpec, expansion: Expansion) -> Contract:
-        return _compiled(name, namespace, hashed, spec, expansion)
+        return _compiled(name, namespace, hashed, spec, expansion, Bundles(sources.bundles))
 
     try:
         spec = parse_spec(stored)
         if not (unplanned := list(proposals.open_goals(spec))):
-            return compiled(spec, expand(spec, book))
+            return _whole(compiled(spec, expand(spec, book)))
         # Its own faults come first.
         outlined = compiled(spec, expand(proposals.outline(spec), book))
     except ProblemError as error:
-        return _stuck(hashed, error.problem, spec if foreign_outcomes(stored) else None)
+        outside = foreign_outcomes(stored) or sources.bundles
+        return _stuck(hashed, error.problem, spec if outside else None)
     standing = ProposalStatus(intent_hash=hashed, open_goals=unplanned)
     for offer in sources.proposals:
         try:
@@ -117,15 +124,16 @@ def compile_contract(
         else:
             pins = contract.pins | {PROPOSAL: offer}
             standing = changed(standing, accepted=offer["name"], proposer=proposal.proposer)
-            return replace(contract, pins=pins, basis=digest(pins), proposal=standing)
+            basis = digest({key: pins[key] for key in pins.keys() - among(pins)})
+            return _whole(replace(contract, pins=pins, basis=basis, proposal=standing))
     return replace(_stuck(hashed, _awaiting(name, namespace, standing), spec), proposal=standing)
 
 
 def _compiled(
-    name: str, namespace: str, hashed: str, spec: IntentSpec, expansion: Expansion
+    name: str, namespace: str, hashed: str, spec: IntentSpec, expansion: Expansion, bundles: Bundles
 ) -> Contract:
     """Rules come from the spec as it was written, so no Recipe or proposal changes a decision."""
-    graph = compile_graph(expansion.spec, namespace)
+    graph = compile_graph(expansion.spec, namespace, bundles)
     rules = intent_rules(spec, graph)
     invariants = compile_invariants(spec, namespace)
     if spec.supersedes == name:
@@ -148,10 +156,28 @@ def _compiled(
         budget=spec.budget,
         calls=any(is_call(way.outcome) for t in graph.tasks.values() for way in (t, *t.others)),
         supersedes=spec.supersedes or "",
-        pins=expansion.recipes,
+        pins=expansion.recipes | bundles.used,
         basis=digest(expansion.recipes) if expansion.recipes else "",
         origins=expansion.origins,
+        lacks=next(iter(bundles.lacking), None),
     )
+
+
+def _whole(contract: Contract) -> Contract:
+    """A graph in which a bundle counts as empty must never run."""
+    if not contract.lacks:
+        return contract
+    return without_bundle(contract, ProblemError(Reason.AWAITING_BUNDLE, "it has not been read"))
+
+
+def without_bundle(contract: Contract, error: ProblemError, retry_at: float = inf) -> Contract:
+    """Its rules are kept for a revocation, and its pins so that no bundle is read twice."""
+    assert contract.lacks
+    goal, bundle = contract.lacks
+    place = "" if str(error).startswith("goal ") else f"goal {goal}: bundle {bundle.digest[:19]}: "
+    problem = Problem(error.problem.reason, f"{place}{error}")
+    stuck = replace(contract, problem=problem, graph=Graph(), published=None, invariants=())
+    return replace(stuck, basis=digest(problem.message), retry_at=retry_at)
 
 
 def _stuck(hashed: str, problem: Problem, spec: IntentSpec | None) -> Contract:

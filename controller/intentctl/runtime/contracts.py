@@ -1,33 +1,50 @@
 """Compiles one Intent, from what its run has pinned or else from what the cluster has now."""
 
+import time
+from dataclasses import replace
+from math import inf
+
+from intentctl.api import names
 from intentctl.api.base import Json
-from intentctl.api.status import ProblemError
+from intentctl.api.status import ProblemError, Reason
+from intentctl.cluster.connection import ApiError
+from intentctl.compiler import bundles
 from intentctl.compiler.graph import revision
 from intentctl.engine import runs
 from intentctl.engine.sources import NO_SOURCES, Sources, foreign_outcomes
 from intentctl.engine.state import State
-from intentctl.engine.wish import Contract, compile_contract, wish_of
+from intentctl.engine.turn import backoff
+from intentctl.engine.wish import Contract, compile_contract, wish_of, without_bundle
+from intentctl.runtime import artifacts
+from intentctl.runtime.bundles import Reader, rights_to_read
 from intentctl.runtime.hub import Hub
+from intentctl.runtime.rights import MissingRightsError
 from intentctl.runtime.sandbox import Sandbox
 from intentctl.runtime.sources import current_sources
+from intentctl.runtime.unpacking import unpack
 
 
 class Contracts:
     def __init__(self, hub: Hub, sandbox: Sandbox) -> None:
         self._hub, self._sandbox = hub, sandbox
         self._last: tuple[Contract, Sources] | None = None
-        self._has_sources = False
-        self.outdated = False
-        """Whether a Recipe or a proposal may have changed since they were last read."""
+        self._has_sources = self._changed = False
+        self._misses, self._retry_at = 0, inf
+
+    @property
+    def outdated(self) -> bool:
+        """Whether a Recipe, a proposal or a bundle may have changed since it was last read."""
+        return self._changed or time.time() >= self._retry_at
 
     def outdate(self) -> bool:
-        self.outdated = self._has_sources
-        return self.outdated
+        self._changed = self._has_sources
+        return self._changed
 
     async def of(self, intent: Json, state: State) -> Contract:
         meta, stored = intent["metadata"], intent.get("spec") or {}
         hashed, hub = revision(stored), self._hub
-        self._has_sources = self.outdated = bool(foreign_outcomes(stored))
+        self._has_sources = self._changed = bool(foreign_outcomes(stored))
+        self._retry_at = inf
         last, used = self._last or (Contract(""), NO_SOURCES)
         if not self._has_sources:
             sources = NO_SOURCES
@@ -36,15 +53,58 @@ class Contracts:
                 return last
             sources = Sources.pinned(state.pins, meta["uid"])
         else:
-            self.outdated = False
+            self._changed = False
             connection, trusted = hub.foreground(meta["namespace"]), hub.admission.trusted_since
             sources = await current_sources(connection, intent, hub.namespace, trusted)
         if (last.revision, used) != (hashed, sources):
             self._sandbox.forgive()
-            try:
-                arguments = meta["name"], meta["namespace"], stored, sources
-                last = await self._sandbox(compile_contract, *arguments)
-            except ProblemError as error:
-                last = Contract(hashed, error.problem)
+            self._misses = 0
+            last = await self._compile(intent, sources, state.pins | last.pins)
+            self._last = last, sources
+        # A revocation needs only what its run stored, and so never waits for a bundle.
+        if last.lacks and stored.get("desiredState") != "Revoked":
+            last = await self._with_bundles(intent, sources, last)
             self._last = last, sources
         return last
+
+    async def _compile(self, intent: Json, sources: Sources, pins: dict[str, Json]) -> Contract:
+        meta, stored = intent["metadata"], intent.get("spec") or {}
+        if held := bundles.among(pins):
+            sources = replace(sources, bundles=held)
+        try:
+            arguments = meta["name"], meta["namespace"], stored, sources
+            return await self._sandbox(compile_contract, *arguments)
+        except ProblemError as error:
+            return Contract(revision(stored), error.problem)
+
+    async def _with_bundles(self, intent: Json, sources: Sources, contract: Contract) -> Contract:
+        namespace, pins = intent["metadata"]["namespace"], contract.pins
+        while wanted := contract.lacks:
+            began = time.time()
+            try:
+                data = await self._read(namespace, contract.account, wanted)
+            except ProblemError as error:
+                self._misses, now = self._misses + 1, time.time()
+                self._retry_at = now + backoff(self._misses, longest=5) + 4 * (now - began)
+                return without_bundle(contract, error, self._retry_at)
+            try:
+                pin = await unpack(self._hub.workers, namespace, wanted.bundle, data)
+            except ProblemError as error:  # these very bytes are pinned, so waiting cannot help
+                return without_bundle(contract, error)
+            pins = pins | {bundles.key_of(wanted.bundle): pin}
+            contract = await self._compile(intent, sources, pins)
+        return contract
+
+    async def _read(self, namespace: str, account: str, wanted: bundles.Wanted) -> bytes:
+        if not await self._hub.account((namespace, account)):
+            fault = f"service account {account} does not exist; create it in namespace {namespace}"
+            raise ProblemError(Reason.PERMISSION_DENIED, fault)
+        acting = self._hub.foreground(namespace).acting_as(names.account_user(namespace, account))
+        hosts = artifacts.allowed_hosts(artifacts.SOURCE_CONTROLLER)
+        try:
+            return await Reader(acting, namespace, hosts).read(wanted.bundle)
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            needs = rights_to_read(wanted.bundle, namespace)
+            raise MissingRightsError(account, {wanted.goal: needs}) from None
