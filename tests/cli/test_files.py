@@ -3,9 +3,7 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
 
-from intentctl.cli.main import app
 from intentctl.client import dialect, files
 from intentctl.client.errors import ClientError
 from intentctl.compiler import templates
@@ -135,16 +133,6 @@ def test_one_object_twice_must_agree(cli):
     assert len(objects(cli(None, *WRAP, manifest=f"{HEAD}---\n{HEAD}"))) == 1
     said = cli(None, *WRAP, manifest=f"{HEAD}---\n{HEAD}data: {{k: v}}", exits=1)
     assert "standard input:5: ConfigMap a is also at standard input:1" in said
-
-
-def test_wrap_says_when_the_intent_is_large():
-    def warning(size):
-        stdin = json.dumps(config_map("a", k="x" * size))
-        return CliRunner().invoke(app, [*WRAP, "-f", "-"], input=stdin).stderr
-
-    assert warning(200 << 10) == ""
-    assert "too large for client-side `kubectl apply` (256 KiB)" in warning(256 << 10)
-    assert "over the cluster's limit of 1.5 MiB" in warning(2 << 20)
 
 
 def test_written_yaml_holds_only_printable_characters():

@@ -29,14 +29,18 @@ def apply(
     wait: Wait = False,
     timeout: watching.Timeout = None,
 ) -> None:
-    """Create or update Intents, by server-side apply."""
-    from intentctl.client import intents
-    from intentctl.client.files import read_intents
+    """Create or update Intents, by server-side apply, and create their bundles' ConfigMaps."""
+    from intentctl.client import bundles, intents
+    from intentctl.client.files import read_with_bundles
 
-    manifests = read_intents(files, recursive=recursive)
+    manifests, parts = read_with_bundles(files, recursive=recursive)
 
     async def apply_all(session: "Session") -> list["Written"]:
         homes = [session.home(manifest) for manifest in manifests]
+        for part in parts:
+            stored = await bundles.store(session, part)
+            if not call.json:
+                call.screen().say(f"ConfigMap {stored.namespace}/{stored.name} {stored.result}")
         pairs = zip(homes, manifests, strict=True)
         return [_report(call, await intents.apply(*pair, reason), quiet=wait) for pair in pairs]
 

@@ -38,12 +38,12 @@ def plan(
     from intentctl.cli.views.comment import comment
     from intentctl.cli.views.plan import show
     from intentctl.client import planning
-    from intentctl.client.files import read_intents
+    from intentctl.client.files import read_with_bundles
 
-    manifest, *others = read_intents(files)
+    (manifest, *others), parts = read_with_bundles(files)
     if others:
         raise ClientError(f"plan takes one Intent at a time, and the input has {len(others) + 1}")
-    forecast = call.run(lambda session: planning.plan(session, manifest))
+    forecast = call.run(lambda session: planning.plan(session, manifest, parts))
     status = _status(forecast)
     if output is Format.JSON:
         print_json(forecast)
@@ -58,7 +58,8 @@ def _status(forecast: "Forecast") -> Status:
     from intentctl.api.status import Reason
 
     if forecast.problem:
-        others = {Reason.UNAVAILABLE: Status.ERROR, Reason.AWAITING_PROPOSAL: Status.UNKNOWN}
+        others = dict.fromkeys((Reason.AWAITING_PROPOSAL, Reason.AWAITING_BUNDLE), Status.UNKNOWN)
+        others[Reason.UNAVAILABLE] = Status.ERROR
         return others.get(forecast.problem.reason, Status.FAULT)
     if forecast.decisions or any(task.status == "Unanswered" for task in forecast.tasks):
         return Status.NEEDS_PERSON

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from intentctl.api.base import Json
-from intentctl.api.status import ProblemError, Reason
+from intentctl.api.status import ProblemError
 from intentctl.client import account, recipes
 from intentctl.client.errors import ClientError
 from intentctl.client.intents import APPLIER, Written
@@ -15,6 +15,7 @@ from intentctl.engine.state import State
 from intentctl.engine.wish import Contract, without_bundle
 from intentctl.runtime import artifacts
 from intentctl.runtime.bundles import Reader, config_maps, rights_to_read
+from intentctl.runtime.rights import MissingRightsError
 
 
 async def store(session: Session, part: Json) -> Written:
@@ -57,7 +58,8 @@ async def _read(
 ) -> bytes:
     here = (part for part in parts if session.home(part).namespace == session.namespace)
     given = {part["metadata"]["name"]: part for part in here}
-    connection = await account.impersonate(session, name) or session.connection
+    acting = await account.impersonate(session, name)
+    connection = acting or session.connection
     # The cluster's own name for source-controller means nothing on the caller's network.
     reader = Reader(connection, session.namespace, artifacts.allowed_hosts(""), given)
     try:
@@ -65,4 +67,7 @@ async def _read(
     except ApiError as error:
         if error.status != 403:
             raise
-        raise ProblemError(Reason.PERMISSION_DENIED, str(error)) from None
+        if not acting:
+            raise artifacts.awaited(f"you may not read it: {error}") from None
+        needs = rights_to_read(wanted.bundle, session.namespace)
+        raise MissingRightsError(name, {wanted.goal: needs}) from None
