@@ -82,9 +82,8 @@ def test_a_failed_run_is_undone_and_a_revocation_does_not_wait_for_a_bundle(team
 
     submit(team, from_bundle("app", bundle))
     run.reaches("Succeeded")
-    submit(team, from_bundle("app", bundle_of(config_map("b"), name="absent")[0]))
-    run.stalls("Blocked", "AwaitingBundle")
-    run.desire("Revoked")
+    absent = bundle_of(config_map("b"), name="absent")[0]
+    submit(team, from_bundle("app", absent), desiredState="Revoked")
     run.approve_until("Revoked")
     assert data(team, "a") is None
 

@@ -149,7 +149,7 @@ class _Yaml:
             self._grow(event, size, depth + height)
             return value
         before, deepest, self._deepest = self._size, self._deepest, 0
-        self._grow(event, NODE_SIZE + len(getattr(event, "value", "")), depth)
+        self._grow(event, NODE_SIZE * (not is_key) + len(getattr(event, "value", "")), depth)
         if isinstance(event, yaml.MappingStartEvent):
             value = self._mapping(depth + 1)
         elif isinstance(event, yaml.SequenceStartEvent):
