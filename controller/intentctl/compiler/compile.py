@@ -37,7 +37,6 @@ def compile_graph(spec: IntentSpec, namespace: str, bundles: Bundles | None = No
     unique("goal", spec.goals)
     tasks: dict[str, Task] = {}
     expressions, objects = Expressions(), 0
-    bundles = bundles or Bundles()
     for goal in spec.goals:
         task = tasks[goal.id] = task_of(goal, namespace, expressions, bundles)
         objects += sum(len(way.names) for way in (task, *task.others))

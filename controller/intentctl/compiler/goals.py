@@ -47,8 +47,10 @@ class Expressions:
         return tuple(sorted(reads))
 
 
-def task_of(goal: Goal, namespace: str, expressions: Expressions, bundles: Bundles) -> Task:
-    place = f"goal {goal.id}"
+def task_of(
+    goal: Goal, namespace: str, expressions: Expressions, bundles: Bundles | None = None
+) -> Task:
+    place, bundles = f"goal {goal.id}", bundles or Bundles()
     own = _way(goal.id, goal.outcome, goal.inputs, goal.success, namespace, expressions, bundles)
     others = tuple(
         _way(
