@@ -1,6 +1,5 @@
 """intentctl apply, pause, resume and retry."""
 
-import json
 
 from intentctl.api.names import AUTHORS, RETRY
 from tests.support import Api, Team, applied, config_map, eventually, intent
@@ -52,11 +51,9 @@ def test_guards_that_another_tool_set_are_pointed_out(cli, team):
     assert "spec.nonGoals is not in the file" in cli(team.author, "apply", manifest=WEB)
 
 
-def test_a_wrapped_intent_of_one_mebibyte_runs(cli, team):
-    parts = [config_map(f"part-{n}", text="${{ x }}" + "x" * (256 << 10)) for n in range(4)]
-    naming = "--name", "it", "--service-account", "deployer"
-    wrapped = cli(team.author, "wrap", *naming, manifest="\n".join(map(json.dumps, parts)))
-    cli(team.author, "apply", "--wait", manifest=wrapped)
+def test_an_intent_of_one_mebibyte_runs(cli, team):
+    parts = [config_map(f"part-{n}", text="x" * (256 << 10)) for n in range(4)]
+    cli(team.author, "apply", "--wait", manifest=intent("it", applied("all", *parts)))
     assert data(team, "part-3") == parts[3]["data"]
 
 

@@ -56,7 +56,7 @@ async def complete(
 async def _read(
     session: Session, name: str, wanted: bundles.Wanted, parts: Sequence[Json]
 ) -> bytes:
-    here = (part for part in parts if session.home(part).namespace == session.namespace)
+    here = (p for p in parts if p["metadata"].get("namespace") in (None, "", session.namespace))
     given = {part["metadata"]["name"]: part for part in here}
     acting = await account.impersonate(session, name)
     connection = acting or session.connection

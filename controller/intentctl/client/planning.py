@@ -1,5 +1,6 @@
 """What an Intent would do, by the controller's own compiler and judge. Nothing is stored."""
 
+import asyncio
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -32,6 +33,9 @@ from intentctl.governance.rules import Decision
 from intentctl.runtime.rights import MissingRightsError, Rights
 from intentctl.runtime.rivals import standings
 from intentctl.runtime.sandbox import Sandbox, Workers
+
+_REQUESTS = 32
+"""At once. Thousands of objects would otherwise each open a connection, and time out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +85,8 @@ async def plan(session: Session, manifest: Json, parts: Sequence[Json] = ()) -> 
         contract = compile_contract(name, session.namespace, manifest["spec"])
         if contract.problem and not contract.lacks:
             return _unplannable(name, session.namespace, contract, [])
-    return await _Planner(session, name, parts).plan(manifest)
+    paced = replace(session.connection, turn=asyncio.Semaphore(_REQUESTS))
+    return await _Planner(Session(paced, session.namespace), name, parts).plan(manifest)
 
 
 def _unplannable(name: str, namespace: str, contract: Contract, unchecked: list[str]) -> Forecast:
