@@ -1,6 +1,5 @@
 """intentctl apply, pause, resume and retry."""
 
-
 from intentctl.api.names import AUTHORS, RETRY
 from tests.support import Api, Team, applied, config_map, eventually, intent
 from tests.support.runs import Run, data, decision, submit

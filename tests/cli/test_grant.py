@@ -155,6 +155,21 @@ def test_an_edit_that_prunes_keeps_the_rights_on_what_it_drops(cli, team):
     assert data(team, "b") is None
 
 
+def test_a_bundle_passes_lint_and_its_objects_and_config_maps_are_granted(cli, team):
+    team.service_account("it")
+    wrap = "wrap", "--name", "it", "--service-account", "it", "-o", "json"
+    wrapped = cli(None, *wrap, manifest=config_map("big", k="x" * 300_000))
+    assert "0 errors, 0 warnings" in cli(None, "lint", manifest=wrapped)
+    part, wanted = wrapped["items"]
+    items = least(cli, team, wrapped)
+    assert ("configmaps", "get", "big", part["metadata"]["name"]) in rights(items)
+    assert "bundle" in cli(team.admin, "grant", "intent", manifest=wanted, exits=1)
+    team.admin.create(part)
+    assert least(cli, team, wanted) == items
+    install(team, items)
+    start(team, wanted).reaches("Succeeded")
+
+
 def test_what_an_expression_decides_is_widened_or_said_to_be_uncovered(cli, team):
     value = {"id": "v", "outcome": "value.computed", "inputs": {"x": "made"}}
     late = "${{ goals.v.outputs.x }}"

@@ -114,12 +114,17 @@ def intent(
     from functools import partial
 
     from intentctl.client import privileges
-    from intentctl.client.files import read_intents
+    from intentctl.client.files import read_with_bundles
 
+    manifests, parts = read_with_bundles(files)
     least = partial(
-        privileges.least, system=system_namespace, watch=watch, capabilities=capabilities or ()
+        privileges.least,
+        parts=parts,
+        system=system_namespace,
+        watch=watch,
+        capabilities=capabilities or (),
     )
-    grants = [call.run(partial(least, manifest=manifest)) for manifest in read_intents(files)]
+    grants = [call.run(partial(least, manifest=manifest)) for manifest in manifests]
     printed = [manifest for grant in grants for manifest in grant.manifests]
     gaps = [f"not covered: {gap}" for grant in grants for gap in grant.gaps]
     _print(printed, call.output)

@@ -64,12 +64,12 @@ def intent(
 
 
 def _certain(problems: list[Problem | None]) -> list[str]:
-    """A proposal, or a version of a Recipe, may be in the cluster."""
+    """A proposal, a bundle or a version of a Recipe, may be in the cluster."""
     return list(
         dict.fromkeys(
             problem.message
             for problem in problems
-            if problem and problem.reason is not Reason.AWAITING_PROPOSAL
+            if problem and problem.reason not in (Reason.AWAITING_PROPOSAL, Reason.AWAITING_BUNDLE)
             if not (problem.reason is Reason.NO_CAPABILITY and "@" in problem.message)
         )
     )

@@ -4,8 +4,8 @@ They come from the executors' own forecasts, and not from the objects' present s
 hold when a repair has to create again what the first run only updated.
 """
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
@@ -17,13 +17,16 @@ from intentctl.client.errors import ClientError
 from intentctl.client.roles import RBAC
 from intentctl.client.session import Session
 from intentctl.cluster.discovery import Discovery
+from intentctl.compiler import archives
 from intentctl.compiler.actions import Action, Need, Preview, Target, call_of
+from intentctl.compiler.bundles import key_of
 from intentctl.compiler.certificate import needs
 from intentctl.compiler.goals import listed
 from intentctl.compiler.graph import Inputs, Task, checked_inputs
 from intentctl.compiler.templates import Template
+from intentctl.engine.sources import Sources
 from intentctl.engine.state import State
-from intentctl.engine.wish import Contract, compile_contract
+from intentctl.engine.wish import Contract, compile_contract, without_bundle
 from intentctl.engine.work import dropped
 from intentctl.executors.connectors.registry import BUILT_IN, shaped
 from intentctl.executors.deleted import removal
@@ -31,6 +34,8 @@ from intentctl.executors.protocol import Case
 from intentctl.executors.pruned import prunes
 from intentctl.executors.registry import EXECUTORS
 from intentctl.executors.world import World
+from intentctl.runtime import artifacts
+from intentctl.runtime.bundles import Reader, rights_to_read
 from intentctl.runtime.catalogue import Catalogue
 from intentctl.runtime.sources import current_sources
 
@@ -47,8 +52,15 @@ class Grant:
 
 
 async def least(
-    session: Session, manifest: Json, system: str, *, watch: bool, capabilities: Collection[str]
+    session: Session,
+    manifest: Json,
+    system: str,
+    *,
+    parts: Sequence[Json],
+    watch: bool,
+    capabilities: Collection[str],
 ) -> Grant:
+    """`parts` are ConfigMaps of its bundles that may not be in the cluster yet."""
     session, name = session.home(manifest), manifest["metadata"]["name"]
     await session.connection.call("GET", f"/apis/{names.API_VERSION}")  # are the CRDs there?
     readable = await session.may("get", "intents", name)
@@ -57,13 +69,13 @@ async def least(
     sources = await current_sources(session.connection, manifest | {"metadata": meta}, system)
     # A proposal is bound to the spec as it is stored, defaults included.
     spec = stored["spec"] if stored and sources.proposals else manifest["spec"]
-    contract = compile_contract(name, session.namespace, spec, sources)
+    contract, reads = await _compiled(session, name, spec, sources, parts)
     if contract.problem:
         raise ClientError(f"Intent {name} does not compile: {contract.problem.message}")
     plan = await session.plan(stored) if stored else None
     survey = _Survey(session, contract, plan[1] if plan else State(), watch, capabilities)
     try:
-        needed = await survey.needs()
+        needed = [*reads, *await survey.needs()]
     except ProblemError as error:
         raise ClientError(f"Intent {name}: {error}") from None
     grant = survey.grant
@@ -78,6 +90,23 @@ async def least(
     )
     grant.notes, grant.gaps = [*dict.fromkeys(grant.notes)], [*dict.fromkeys(grant.gaps)]
     return grant
+
+
+async def _compiled(
+    session: Session, name: str, spec: Json, sources: Sources, parts: Sequence[Json]
+) -> tuple[Contract, list[Need]]:
+    """With the rights to read its bundles. The caller reads them, as the account cannot yet."""
+    given = {part["metadata"]["name"]: part for part in parts}
+    reader = Reader(session.connection, session.namespace, artifacts.allowed_hosts(""), given)
+    reads: list[Need] = []
+    while wanted := (contract := compile_contract(name, session.namespace, spec, sources)).lacks:
+        reads += rights_to_read(wanted.bundle, session.namespace)
+        try:
+            pin = archives.unpack(wanted.bundle, await reader.read(wanted.bundle))
+        except ProblemError as error:
+            return without_bundle(contract, error), reads
+        sources = replace(sources, bundles=sources.bundles | {key_of(wanted.bundle): pin})
+    return contract, reads
 
 
 class _Survey:
