@@ -257,11 +257,18 @@ def test_helm_wait_fails_on_a_rejection_without_waiting_for_its_timeout(team, he
     assert "release-manager rejected decision go-live" in said
 
 
-def test_a_vote_still_counts_after_helm_has_timed_out(team, helm):
+def test_a_vote_counts_after_helms_timeout_and_a_revocation_outlasts_an_upgrade(team, helm):
     installing = helm("install", "--wait", "--timeout=1s")
-    assert "InProgress" in installing.communicate(timeout=60)[0]
+    assert "deadline exceeded" in installing.communicate(timeout=60)[0]
     assert installing.returncode == 1
-    Run(team, "banner").approve_until("Succeeded")
+    run = Run(team, "banner")
+    run.approve_until("Succeeded")
+
+    run.desire("Revoked")
+    run.approve_until("Revoked")
+    upgrading = helm("upgrade", "--wait", "--timeout=1s")
+    assert "deadline exceeded" in upgrading.communicate(timeout=60)[0]
+    assert (upgrading.returncode, data(team, "banner")) == (1, None)
 
 
 def test_a_field_that_argo_cd_owns_is_not_taken(team):

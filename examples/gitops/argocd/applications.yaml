@@ -17,7 +17,12 @@ spec:
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application
-metadata: {name: shop-intents, namespace: argocd}
+metadata:
+  name: shop-intents
+  namespace: argocd
+  annotations:
+    # The API server adds defaults inside an Intent's lists, which only its own dry run predicts.
+    argocd.argoproj.io/compare-options: ServerSideDiff=true
 spec:
   project: shop-intents
   source:
