@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -321,6 +322,25 @@ def test_the_promotion_example_waits_until_the_new_commit_is_healthy(team):
     assert run.status["phase"] == "Running"
     team.admin.patch("Application", "web", {"status": {"sync": {"revision": revision()}}})
     run.reaches("Succeeded")
+
+
+@pytest.mark.slow
+def test_the_review_fails_on_a_typo_or_an_illegal_plan_and_still_plans_the_rest(team, tmp_path):
+    [good] = load("intents/banner.yaml", team)
+    forbidden = {"nonGoals": [{"id": "frozen", "match": "true"}]}
+    for name, more in {"a good": {}, "illegal": forbidden, "typo": {"nongoals": []}}.items():
+        (tmp_path / name).write_text(json.dumps(good | {"spec": good["spec"] | more}))
+    environment = team.admin.stack.environment()
+    environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
+
+    def review(*files):
+        command = [GITOPS / "pull-request/review.sh", "out", *files]
+        return subprocess.run(command, cwd=tmp_path, env=environment).returncode
+
+    assert (review("a good", "typo"), list(tmp_path.glob("out/*"))) == (3, [])
+    assert review("illegal", "a good") == 3
+    assert "frozen" in (tmp_path / "out/plan-illegal.md").read_text()
+    assert "go-live" in (tmp_path / "out/plan-a good.md").read_text()
 
 
 def test_approvals_are_synced_apart_from_the_intents():

@@ -8,9 +8,7 @@ out=$1
 shift
 mkdir -p "$out"
 
-for file in "$@"; do
-  intentctl lint -f "$file"
-done
+intentctl lint "${@/#/-f}"
 
 status=0
 for file in "$@"; do
