@@ -89,15 +89,22 @@ def test_a_frozen_leader_that_wakes_after_the_takeover_repeats_nothing(replica, 
     calling, waiting = call_then_write(team, tools), gated(team)
     ask = waiting.asks()
     eventually(lambda: operator.calls)
+    links = [
+        applied(f"s{n}", config_map(f"m{n}"), dependsOn=[f"s{n - 1}"] * (n > 0)) for n in range(80)
+    ]
+    chain = submit(team, *links, name="chain", lifecycle="Once")  # its writes need no claim
+    eventually(lambda: data(team, "m2") is not None, interval=0.001)
     leader.freeze()
+    assert data(team, "m79") is None
     go.set()  # the answer, and the vote, wait in the frozen process's sockets
     waiting.vote(ask)
     eventually(lambda: standby.leads, timeout=30)
+    chain.reaches("Succeeded")
     for run in (calling, waiting):
         run.reaches("Succeeded")
         run.desire("Paused")
         run.reaches("Paused")
-        team.admin.delete("ConfigMap", run.name)  # so a stale create would succeed
+    team.admin.delete("ConfigMap", "")  # so a stale create would succeed
     before = writes(team), calling.lines(), waiting.lines()
     leader.wake()
     eventually(lambda: "lost the Lease" in leader.events())

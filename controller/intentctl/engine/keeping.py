@@ -11,7 +11,6 @@ from intentctl.engine.turn import WHOLE_RUN, Turn, backoff
 PROMPT_REPAIRS = 10
 MOST_REPAIRS = 13
 QUIET_AFTER_REPAIR = 600.0
-_LONGEST_REST = 10.0
 
 
 def keep_true(turn: Turn) -> None:
@@ -47,9 +46,8 @@ def _contested(turn: Turn) -> Problem:
     return Problem(Reason.OWNED_ELSEWHERE, message)
 
 
-def audited(turn: Turn, event: Audited, took: float) -> None:
+def audited(turn: Turn, event: Audited, rest: float) -> None:
     memory = turn.memory
-    rest = min(0.05 + 4 * took, _LONGEST_REST)  # a look that hung in an outage was not costly
     memory.rested_at, memory.hiccup = turn.now + rest, event.problem
     if event.problem:
         turn.set_back(longest=30)

@@ -24,6 +24,8 @@ from intentctl.engine.transitions import ENDED, WORKING, Stage, Status
 from intentctl.engine.turn import WHOLE_RUN, Machine, Turn
 from intentctl.engine.wish import Wish
 
+_LONGEST_REST = 10.0
+
 
 def advance(
     wish: Wish, machine: Machine, events: Iterable[Event], facts: Facts
@@ -77,22 +79,23 @@ def _handle(turn: Turn, event: Event) -> None:
         calls.progressed(turn, event.task, event.note)
         return
     key = event.task if isinstance(event, Prepared | Performed | Checked | Answered) else WHOLE_RUN
-    took = turn.now - turn.memory.jobs.pop(key)
+    # Looking again takes a bounded share of the time; but a look may have hung in an outage.
+    rest = min(0.05 + 4 * (turn.now - turn.memory.jobs.pop(key)), _LONGEST_REST)
     match event:
         case Surveyed():
-            surveys.surveyed(turn, event, took)
+            surveys.surveyed(turn, event, rest)
         case Prepared():
             tasks.prepared(turn, event, may_start=_may_start(turn))
         case Performed():
             tasks.performed(turn, event)
         case Checked():
-            tasks.checked(turn, event, took)
+            tasks.checked(turn, event, rest)
         case Answered():
             calls.answered(turn, event)
         case Reverted():
             steps.undone(turn, event)
         case Audited():
-            keeping.audited(turn, event, took)
+            keeping.audited(turn, event, rest)
 
 
 def _changed(turn: Turn, keys: frozenset[str]) -> None:

@@ -45,9 +45,9 @@ def start(turn: Turn) -> None:
     turn.issue(WHOLE_RUN, Survey(wanted, memory.findings))
 
 
-def surveyed(turn: Turn, event: Surveyed, took: float) -> None:
+def surveyed(turn: Turn, event: Surveyed, rest: float) -> None:
     memory, problem = turn.memory, event.problem
-    memory.rested_at = turn.now + 0.05 + 4 * took
+    memory.rested_at = turn.now + rest
     memory.hiccup = problem if problem and problem.reason is Reason.UNAVAILABLE else None
     if problem:
         turn.set_back(longest=5)

@@ -239,7 +239,7 @@ def _verify(turn: Turn, task: Task, preview: Preview) -> None:
         turn.issue(task.id, Check(task.id, preview, reread=False))
 
 
-def checked(turn: Turn, event: Checked, took: float) -> None:
+def checked(turn: Turn, event: Checked, rest: float) -> None:
     task, problem = turn.task(event.task), event.problem
     progress = turn.progress(task.id)
     if event.outputs is not None:
@@ -257,7 +257,7 @@ def checked(turn: Turn, event: Checked, took: float) -> None:
             turn.update(task.id, note=note[:1000])
         # A change that came during the check is not lost; a busy object is not followed closely.
         if problem or turn.memory.recheck[task.id] < inf:
-            turn.memory.recheck[task.id] = turn.now + (1 if problem else 0.05 + 4 * took)
+            turn.memory.recheck[task.id] = turn.now + (1 if problem else rest)
 
 
 def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:

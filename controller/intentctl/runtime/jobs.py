@@ -68,6 +68,7 @@ class Jobs:
 
     async def run(self, job: m.Job, wish: Wish, machine: Machine) -> m.Event:
         began = time.monotonic()
+        await self._hub.tenure.regained()  # so that an outage uses up no attempts
         try:
             return await self._run(job, wish, machine)
         except ProblemError as error:
