@@ -129,7 +129,7 @@ def test_one_written_while_admission_was_off_is_refused(new_stack):
     run.stalls("Blocked", "AdmissionNotEnforced")
     eventually(lambda: team.agent.create(proposal(stored, PAGE, proposer="author")))
     team.admin.create(meta(binding, resourceVersion=""))
-    eventually(lambda: "its author is unchecked" in run.condition("Stalled")["message"])
+    eventually(lambda: "its author is unchecked" in str(run.condition("Stalled")))
     settle(team)
     run.retry()
     run.stalls("Blocked", "AwaitingProposal")

@@ -47,8 +47,8 @@ class Run:
 
     def stalls(self, phase, reason, **options):
         """Waits for Blocked or Failed, and returns the message."""
-        self.reaches(phase, reason, **options)
-        return self.condition("Stalled")["message"]
+        conditions = self.reaches(phase, reason, **options)["conditions"]
+        return next(c for c in conditions if c["type"] == "Stalled")["message"]
 
     def condition(self, kind):
         return next((c for c in self.status.get("conditions", ()) if c["type"] == kind), None)
