@@ -141,6 +141,23 @@ def test_no_source_of_metrics_lets_nobody_in(bare_api):
     assert "ingress" not in spec
 
 
+def test_the_monitoring_objects_carry_their_files_and_find_the_service(bare_api, full):
+    kinds = ("ServiceMonitor", "intentctl"), ("PrometheusRule", "intentctl")
+    optional = (*kinds, ("ConfigMap", "intentctl-dashboard"))
+    assert not full.keys() & set(optional)
+    on = {"enabled": True, "labels": {"release": "watch"}}
+    objects = render(
+        bare_api, serviceMonitor=on | {"interval": "1m"}, prometheusRule=on, dashboard=on
+    )
+    monitor, rule, dashboard = (objects[key] for key in optional)
+    assert {objects[key]["metadata"]["labels"]["release"] for key in optional} == {"watch"}
+    assert rule["spec"] == yaml.safe_load((CHART / "monitoring/alerts.yaml").read_text())
+    assert [*dashboard["data"].values()] == [(CHART / "monitoring/dashboard.json").read_text()]
+    service, (endpoint,) = objects["Service", "intentctl"], monitor["spec"]["endpoints"]
+    assert monitor["spec"]["selector"]["matchLabels"] == service["metadata"]["labels"]
+    assert (endpoint["port"], endpoint["interval"]) == (service["spec"]["ports"][0]["name"], "1m")
+
+
 def test_every_value_is_in_the_schema_and_the_manual():
     values = yaml.safe_load((CHART / "values.yaml").read_text())
     schema = yaml.safe_load((CHART / "values.schema.json").read_text())
