@@ -4,7 +4,7 @@ IMAGE ?= intent-controller:$(shell sed -n 's/^appVersion: //p' charts/intent-con
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test slow model lint crds generate image install pins
+.PHONY: demo test slow model lint crds image install pins
 
 demo: install
 	$(BIN)/intentctl demo
@@ -26,11 +26,9 @@ lint: install
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports --no-cache
 
+# Every generated file: from the models, and then the kustomize folders from the chart.
 crds: install
 	$(BIN)/python -m intentctl.api.crds .
-
-# The CRDs, and then the kustomize folders, which follow from the models and the chart.
-generate: crds
 	$(BIN)/python -m intentctl.dev.kustomize .
 
 image:

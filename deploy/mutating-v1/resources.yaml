@@ -1,4 +1,4 @@
-# Generated from charts/intent-controller by `make generate`. Do not edit.
+# Generated from charts/intent-controller by `make crds`. Do not edit.
 # Source: intent-controller/templates/admission-identities.yaml
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingAdmissionPolicy

@@ -1,4 +1,4 @@
-# Generated from charts/intent-controller by `make generate`. Do not edit.
+# Generated from charts/intent-controller by `make crds`. Do not edit.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [resources.yaml]

@@ -1,4 +1,4 @@
-# Generated from charts/intent-controller by `make generate`. Do not edit.
+# Generated from charts/intent-controller by `make crds`. Do not edit.
 apiVersion: v1
 kind: Namespace
 metadata:

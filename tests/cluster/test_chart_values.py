@@ -191,6 +191,6 @@ def test_a_wrong_value_is_refused(bare_api, value, named):
 def test_the_kustomize_folders_are_current(bare_stack):
     files = kustomize.generated(CHECKOUT, bare_stack.helm)
     stale = [path for path, text in files.items() if (CHECKOUT / path).read_text() != text]
-    assert not stale, "run `make generate`"
+    assert not stale, "run `make crds`"
     assert {str(path.relative_to(CHECKOUT)) for path in CHECKOUT.glob("deploy/*/*")} == files.keys()
     assert "helm.sh/hook" not in files["deploy/base/resources.yaml"]

@@ -12,7 +12,7 @@ from pathlib import Path
 from intentctl.api.names import SYSTEM_NAMESPACE
 from intentctl.dev import binaries
 
-_HEADER = "# Generated from charts/intent-controller by `make generate`. Do not edit.\n"
+_HEADER = "# Generated from charts/intent-controller by `make crds`. Do not edit.\n"
 _HOOK = re.compile(r"^  annotations:\n(    #.*\n)*(    helm\.sh/hook.*\n)+", re.MULTILINE)
 _INDEX = """apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
