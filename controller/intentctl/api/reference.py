@@ -107,7 +107,7 @@ def _type(field: Json) -> tuple[str, Json, str]:
         if key in field:
             kind, inner, steps = _type(field[key])
             return f"{word} of {kind}", inner, step + steps
-    return _FORMAT_OF.get(field.get("pattern")) or str(field.get("type", "any")), field, ""
+    return _FORMAT_OF.get(field.get("pattern", "")) or str(field.get("type", "any")), field, ""
 
 
 def _default(field: Json, required: bool) -> str:
