@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from intentctl.api.base import Json
+from intentctl.engine.transitions import ENDED
 from intentctl.governance.ledger import Entry
 from intentctl.runtime.metrics import RUN_ENDS
 from intentctl.runtime.notifying import notices
@@ -52,7 +53,8 @@ class Herald:
         if not (run := state.run):
             return
         # A later commit may have come while the status was written.
-        while self._ended and self._ended[0].at <= snapshot.facts.now:
+        latest = run.number if run.stage in ENDED else run.number - 1
+        while self._ended and self._ended[0].run <= latest:
             self._notifier.tell(notices.of_run(self._owner, self._ended.pop(0)))
         before, self._pending = self._pending, _pending(status)
         for name in before.keys() - self._pending.keys():
