@@ -159,7 +159,8 @@ def test_hanging_receivers_hold_up_no_other_and_their_queues_are_bounded(notifyi
             await until(lambda: len(alive.bodies) > number)  # noqa: B023
             await until(lambda: len(stuck.bodies) == 2)
         assert counted("stuck-chat", "Dropped") == counted("stuck-bus", "Dropped") == 29
-        assert all(t.daemon for t in set(threading.enumerate()) - threads)  # the exit is not held
+        for thread in set(threading.enumerate()) - threads:  # Python joins a pool's at exit
+            assert thread.daemon and not thread.name.startswith(("ThreadPool", "asyncio"))
 
     threads = set(threading.enumerate())
     with Hook(hangs=True) as stuck, Hook() as alive:
