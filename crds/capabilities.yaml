@@ -74,6 +74,15 @@ spec:
                 description: What it does, in words.
                 type: string
                 maxLength: 4096
+              keywords:
+                description: Further words, in any language, by which a request is recognised as being
+                  about it.
+                type: array
+                maxItems: 32
+                items:
+                  type: string
+                  minLength: 1
+                  maxLength: 64
               effects:
                 description: What it changes, such as `tickets:write`. An empty list says that it is pure.
                 type: array

@@ -236,7 +236,7 @@ def test_a_policy_that_only_warns_is_not_in_force(api):
     name = "intentctl-controller-only"
     api.patch(BINDING, name, {"spec": {"validationActions": ["Warn"]}})
     try:
-        eventually(lambda: "let a forged Record through" in run.condition("Stalled")["message"])
+        eventually(lambda: "let a forged Record through" in str(run.condition("Stalled")))
     finally:
         api.patch(BINDING, name, {"spec": {"validationActions": ["Deny"]}})
     run.reaches("AwaitingApproval")

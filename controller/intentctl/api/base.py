@@ -11,6 +11,7 @@ Json = dict[str, Any]
 
 Id = Annotated[str, Field(pattern=r"^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$", max_length=63)]
 Name = Annotated[str, Field(pattern=r"^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", max_length=253)]
+Keywords = Annotated[list[Annotated[str, Field(min_length=1, max_length=64)]], Field(max_length=32)]
 Text = Annotated[str, Field(max_length=4096)]
 Cel = Annotated[str, Field(min_length=1, max_length=4096)]
 Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$", max_length=71)]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from intentctl.api.base import Cel, Duration, Json, Model, Resource, Text
+from intentctl.api.base import Cel, Duration, Json, Keywords, Model, Resource, Text
 from intentctl.api.connectors import Executor
 
 NamedEffect = Annotated[str, Field(pattern=r"^[-a-z0-9]+:[-a-z]+$", max_length=128)]
@@ -28,6 +28,8 @@ class CapabilitySpec(Model):
     """The outcome that it brings about."""
     description: Text | None = None
     """What it does, in words."""
+    keywords: Keywords | None = None
+    """Further words, in any language, by which a request is recognised as being about it."""
     effects: list[NamedEffect] = Field(max_length=20)
     """What it changes, such as `tickets:write`. An empty list says that it is pure."""
     idempotent: bool = False

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from intentctl.api.base import Json, Model, Resource, Text
+from intentctl.api.base import Json, Keywords, Model, Resource, Text
 from intentctl.api.intent import Goal
 from intentctl.api.outcomes import INPUTS
 
@@ -24,6 +24,15 @@ class Parameter(Model):
     """Its value if the goal gives none. Without one, the parameter is required."""
 
 
+class Phrase(Model):
+    """A way to ask for the outcome in a controlled intent."""
+
+    language: Literal["en", "zh-Hant", "zh-Hans"]
+    """English, or Traditional or Simplified Chinese."""
+    text: str = Field(min_length=1, max_length=256)
+    """The words, with `{name}` in the place of each parameter that they give."""
+
+
 class RecipeSpec(Model):
     """An outcome, and the goals that reach it."""
 
@@ -37,6 +46,10 @@ class RecipeSpec(Model):
     """Such as 1.2.0. The highest is used, unless a goal's outcome is `<provides>@<version>`."""
     description: Text | None = None
     """What it does."""
+    phrases: list[Phrase] | None = Field(default=None, max_length=32)
+    """Ways to ask for it in words."""
+    keywords: Keywords | None = None
+    """Further words, in any language, by which a request is recognised as being about it."""
     parameters: list[Parameter] = Field(default_factory=list, max_length=100)
     """The inputs that it takes."""
     goals: list[Goal] = Field(min_length=1, max_length=200)

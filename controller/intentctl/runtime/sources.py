@@ -11,6 +11,11 @@ PROPOSALS = f"!{names.UID_LABEL}"
 MOST_PROPOSALS = 10
 
 
+async def recipes_in(connection: Connection, home: str) -> list[Json]:
+    listed = await connection.items(names.path("recipes", home))
+    return [{"namespace": home, "name": r["metadata"]["name"], "spec": r["spec"]} for r in listed]
+
+
 async def current_sources(
     connection: Connection, intent: Json, shared_namespace: str, trusted_since: float = 0
 ) -> Sources:
@@ -19,17 +24,13 @@ async def current_sources(
         return NO_SOURCES
     meta = intent["metadata"]
     homes = dict.fromkeys((meta["namespace"], shared_namespace))
-    reads = [connection.items(names.path("recipes", home)) for home in homes]
+    reads = [recipes_in(connection, home) for home in homes]
     if "" in wanted:
         path = names.path("taskgraphs", meta["namespace"])
         reads.append(connection.items(path, labelSelector=PROPOSALS))
     listings = await together(reads)
     graphs = listings.pop() if "" in wanted else []
-    recipes = (
-        {"namespace": home, "name": recipe["metadata"]["name"], "spec": recipe["spec"]}
-        for home, listing in zip(homes, listings, strict=True)
-        for recipe in listing
-    )
+    recipes = (recipe for listing in listings for recipe in listing)
     own = (g for g in graphs if g["spec"]["intent"] == meta["name"] and "proposal" in g["spec"])
     proposals = (
         {"name": g["metadata"]["name"], "spec": g["spec"], "trusted": _age(g)[0] >= trusted_since}

@@ -1,0 +1,1 @@
+"""Pure. From words to Intents and back. Nothing here grants or decides anything."""
