@@ -85,10 +85,10 @@ def test_the_least_role_runs_and_repairs_and_needs_every_verb(cli, team, tools):
     )
     wanted = runs_as(team, "whole", *goals)
     items = least(cli, team, wanted)
-    # The other three are not asked for before a run; the tests below show what they are for.
-    optional = {("configmaps", "list"), ("configmaps", "watch"), ("limitranges", "patch")}
+    # The other two are not asked for before a run; the tests below show what they are for.
+    optional = {("configmaps", "list"), ("configmaps", "watch")}
     required = [right[:2] for right in rights(items) if right[:2] not in optional]
-    assert len(required) == 11
+    assert len(required) == 12
     lessened = [runs_as(team, f"less{n}", *goals) for n in range(len(required))]
     pairs = list(zip(lessened, required, strict=True))
     install(team, [i for less, right in pairs for i in without(least(cli, team, less), *right)])
@@ -106,28 +106,20 @@ def test_the_least_role_runs_and_repairs_and_needs_every_verb(cli, team, tools):
     assert not team.admin.as_user(account_user(team.namespace, "whole")).can("patch", "configmaps")
 
 
-def test_a_revocation_needs_no_more_and_restoring_a_deletion_needs_patch(cli, team):
-    for name in ("whole", "less"):
-        team.admin.create(config_map(name, v="1"))
-        goals = (
-            of("objects.deleted", "d", config_map(name)),
-            applied("a", manifest("v1", "ServiceAccount", f"{name}-made")),
-        )
-        wanted = runs_as(team, name, *goals, termination={"onFailure": "Hold"})
-        items = least(cli, team, wanted)
-        install(team, items if name == "whole" else without(items, "configmaps", "patch"))
-        run = start(team, wanted)
-        run.approve_until("Succeeded")
-        run.desire("Revoked", by=team.admin)
-        if name == "whole":
-            run.approve_until("Revoked")
-            assert run.condition("WorldReverted")["status"] == "True"
-            assert (data(team, name), team.admin.find("ServiceAccount", "whole-made")) == (
-                {"v": "1"},
-                None,
-            )
-        else:
-            assert "cannot patch" in str(run.approve_until("Revoked")["conditions"])
+def test_a_revocation_needs_no_more(cli, team):
+    team.admin.create(config_map("gone", v="1"))
+    goals = (
+        of("objects.deleted", "d", config_map("gone")),
+        applied("a", manifest("v1", "ServiceAccount", "made")),
+    )
+    wanted = runs_as(team, "whole", *goals, termination={"onFailure": "Hold"})
+    install(team, least(cli, team, wanted))
+    run = start(team, wanted)
+    run.approve_until("Succeeded")
+    run.desire("Revoked", by=team.admin)
+    run.approve_until("Revoked")
+    assert run.condition("WorldReverted")["status"] == "True"
+    assert (data(team, "gone"), team.admin.find("ServiceAccount", "made")) == ({"v": "1"}, None)
 
 
 def test_without_the_watch_drift_is_polled_and_secrets_are_never_listed(cli, team):

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentctl.api import names
-from intentctl.cli.options import Call, Name, SystemNamespace
+from intentctl.cli.options import Call, Name
 from intentctl.client.errors import ClientError
 
 if TYPE_CHECKING:
@@ -122,7 +121,6 @@ def verify(
     uid: Uid = None,
     archive: Archived = None,
     file: Offline = None,
-    system_namespace: SystemNamespace = names.SYSTEM_NAMESPACE,
 ) -> None:
     """Check that a history is whole and signed. Exit 1 if it is not."""
     from intentctl.cli.screen import print_json
@@ -136,7 +134,7 @@ def verify(
         raise ClientError(f"a history cannot vouch for itself; {how}")
     found = histories.with_uid(_find(call, name, archive, file), uid)
     if key_file is None:  # after the history, so that a rotation meanwhile is no alarm
-        trusted = call.run(lambda session: keys.published(session, system_namespace))
+        trusted = call.run(lambda session: keys.published(session, session.system))
     else:
         trusted = keys.from_file(key_file)
     verdicts = []

@@ -57,14 +57,14 @@ def lint(
     raise typer.Exit(Status.FAULT if errors or (strict and warnings) else Status.OK)
 
 
-def doctor(call: Call, system_namespace: SystemNamespace = names.SYSTEM_NAMESPACE) -> None:
+def doctor(call: Call) -> None:
     """Check an installation, and say how to fix each fault. Exit 3 if there is one."""
     from collections import Counter
 
     from intentctl.cli.screen import count, print_json
     from intentctl.client.doctor import examine
 
-    results = call.run(lambda session: examine(session, system_namespace))
+    results = call.run(lambda session: examine(session, session.system))
     totals, screen = Counter(result.status for result in results), call.screen()
     if call.json:
         print_json(results)

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentctl.api import names
 from intentctl.cli.exits import Status
-from intentctl.cli.options import Call, Files, SystemNamespace, client_command, explained, warn
+from intentctl.cli.options import Call, Files, client_command, explained, warn
 from intentctl.cli.options import Output as Format
 from intentctl.client.errors import ClientError
 
@@ -108,7 +107,6 @@ def intent(
         list[str] | None,
         typer.Option("--capability", metavar="NAME", help="Of several, only this one. Repeatable."),
     ] = None,
-    system_namespace: SystemNamespace = names.SYSTEM_NAMESPACE,
 ) -> None:
     """Give an Intent's service account the least that it needs. Exit 5 if that is not known."""
     from functools import partial
@@ -120,7 +118,7 @@ def intent(
     least = partial(
         privileges.least,
         parts=parts,
-        system=system_namespace,
+        system=call.system_namespace,
         watch=watch,
         capabilities=capabilities or (),
     )

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentctl.api import names
 from intentctl.cli.deciding import confirm
-from intentctl.cli.options import Call, Name, SystemNamespace
+from intentctl.cli.options import Call, Name
 from intentctl.client.errors import ClientError
 
 if TYPE_CHECKING:
@@ -27,13 +26,12 @@ def keys(
         KeyAction | None,
         typer.Argument(metavar="ACTION", help="Have the controller sign with a new key."),
     ] = None,
-    system_namespace: SystemNamespace = names.SYSTEM_NAMESPACE,
 ) -> None:
     """Print the controller's public keys, oldest first, or rotate its key."""
     from intentctl.cli.screen import print_json
     from intentctl.client.keys import published, rotate
 
-    found = call.run(partial(rotate if action else published, system=system_namespace))
+    found = call.run(partial(rotate if action else published, system=call.system_namespace))
     current = list(found.by_id)[-1]
     if call.json:
         listed = found.pems().items()

@@ -1,5 +1,7 @@
 """The command tree. Commands import what they need when they run, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -67,6 +69,8 @@ app.command()(running.run)
 
 
 def main() -> None:
+    gc.set_threshold(50_000, 20, 100)  # commands and runs make many small objects, and few cycles
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as kubectl does, whatever the locale
     as_plugin = Path(sys.argv[0]).name == "kubectl-intent"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from intentctl.api import names
 from intentctl.cli.exits import Status, StatusError
 from intentctl.client.errors import ClientError
 
@@ -64,6 +65,7 @@ class Call:
         list[str] | None,
         typer.Option("--as-group", metavar="GROUP", help="A group to impersonate. Repeatable."),
     ] = None
+    system_namespace: SystemNamespace = names.SYSTEM_NAMESPACE
 
     @property
     def json(self) -> bool:
@@ -82,7 +84,9 @@ class Call:
 
         async def connected() -> T:
             cluster = self.kubeconfig, self.context, self.namespace
-            async with open_session(*cluster, self.user, self.groups or ()) as session:
+            async with open_session(
+                *cluster, self.user, self.groups or (), self.system_namespace
+            ) as session:
                 return await job(session)
 
         return asyncio.run(connected())

@@ -15,7 +15,7 @@ from intentctl.compiler.graph import unknown
 from intentctl.engine.sources import Sources
 from intentctl.engine.wish import compile_contract
 from intentctl.governance.rules import policy_rules
-from intentctl.runtime.catalogue import _offer
+from intentctl.runtime.catalogue import offer_of
 
 _LISTS = {
     "goal": "goals",
@@ -117,7 +117,7 @@ def policy(name: str, spec: Json) -> Iterator[Flaw]:
 
 
 def capability(manifest: Json) -> Iterator[Flaw]:
-    if isinstance(offer := _offer(manifest), str):
+    if isinstance(offer := offer_of(manifest), str):
         yield _placed(offer.removeprefix("it is broken: "), manifest["spec"])
     elif not offer.spec.verify:
         yield Flaw(("spec",), "it has no spec.verify, so it is never chosen", certain=False)

@@ -57,7 +57,7 @@ async def _questions(
     if not listed:
         return []
     meta = intent["metadata"]
-    home = Session(session.connection, meta["namespace"])
+    home = Session(session.connection, meta["namespace"], session.system)
     rights = home.may("approve", "intents", meta["name"]), home.may("create", "approvals")
     allowed = all(await together(rights))
 

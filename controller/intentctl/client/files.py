@@ -23,7 +23,7 @@ MAX_INTENT = 3 << 19
 def read(paths: Iterable[str], *, recursive: bool = False) -> list[Document]:
     """Every object, in order, with each List replaced by its items."""
     paths, found, room = list(paths), list[Document](), dialect.MAX_INPUT
-    for file in (file for path in paths for file in _files(path, recursive)):
+    for file in (file for path in paths for file in files_at(path, recursive)):
         source = "standard input" if file == "-" else file
         try:
             with open(file, "rb") if file != "-" else nullcontext(sys.stdin.buffer) as stream:
@@ -58,7 +58,7 @@ def _too_much(source: str) -> ClientError:
     return ClientError(f"{source}: the input is over the limit of {dialect.MAX_INPUT >> 20} MiB")
 
 
-def _files(path: str, recursive: bool) -> list[str]:
+def files_at(path: str, recursive: bool) -> list[str]:
     if path in ("-", "") or not Path(path).is_dir():
         return [path]
     inside = Path(path).glob("**/*" if recursive else "*")

@@ -87,7 +87,7 @@ def lint(
 
 def _read(paths: Sequence[str], recursive: bool, report: Report) -> Iterator[_Object]:
     """Unlike `files.read`, it goes on past a bad file, and asks nothing of others' documents."""
-    for file in dict.fromkeys(file for path in paths for file in files._files(path, recursive)):
+    for file in dict.fromkeys(file for path in paths for file in files.files_at(path, recursive)):
         source = "standard input" if file == "-" else file
         try:
             with open(file, "rb") if file != "-" else nullcontext(sys.stdin.buffer) as stream:

@@ -1,6 +1,5 @@
 """Reads the outcomes that the caller's namespace offers."""
 
-from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.client.session import Session
 from intentctl.cluster.connection import ApiError
@@ -27,7 +26,5 @@ async def read_menu(session: Session, unchecked: list[str]) -> Menu:
             )
         return []
 
-    listed = await together(
-        map(read, dict.fromkeys((session.namespace, names.SYSTEM_NAMESPACE, None)))
-    )
+    listed = await together(map(read, dict.fromkeys((session.namespace, session.system, None))))
     return menu(session.namespace, (r for recipes in listed for r in recipes), catalogue.offers)

@@ -86,7 +86,9 @@ async def plan(session: Session, manifest: Json, parts: Sequence[Json] = ()) -> 
         if contract.problem and not contract.lacks:
             return _unplannable(name, session.namespace, contract, [])
     paced = replace(session.connection, turn=asyncio.Semaphore(_REQUESTS))
-    return await _Planner(Session(paced, session.namespace), name, parts).plan(manifest)
+    return await _Planner(Session(paced, session.namespace, session.system), name, parts).plan(
+        manifest
+    )
 
 
 def _unplannable(name: str, namespace: str, contract: Contract, unchecked: list[str]) -> Forecast:

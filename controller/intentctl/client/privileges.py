@@ -211,17 +211,12 @@ class _Survey:
         located = await case.locate()
         for action in preview.actions:
             target, undone = action.target, action.reversible and not task.keep
-            found += self._to_restore(action) if undone else []
             if target.group == RBAC and action.verb != "get":
                 found += self._to_delegate(task, action, located.get(target, ({},))[0], undone)
             if task.outcome == outcomes.APPLIED:
                 found += self._to_watch(target)
                 found += self._to_empty(target) if undone else []
         return found
-
-    def _to_restore(self, action: Action) -> list[Need]:
-        """A deleted object is created again, and then its fields go back to their owners."""
-        return [_need("patch", action.target)] if action.verb == "delete" else []
 
     def _to_watch(self, target: Target) -> list[Need]:
         if self._watch and target.is_secret:
@@ -271,7 +266,6 @@ class _Survey:
             if prunes(case, entry):
                 action = removal(case, entry.target, None, goal=entry.goal)
                 yield from action.needs(undone=True)
-                yield from self._to_restore(action) if action.reversible else ()
 
     async def _placed(self, found: list[Need]) -> list[Need]:
         """No Role can be put in a namespace that the Intent has yet to create."""

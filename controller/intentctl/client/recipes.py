@@ -1,6 +1,5 @@
 """Compiles an Intent from the Recipes and the proposal that the controller would use."""
 
-from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.client.session import Session
 from intentctl.cluster.connection import ApiError
@@ -22,7 +21,7 @@ async def contract(session: Session, intent: Json, state: State, unchecked: list
     """Adds to `unchecked` what the caller may not read."""
     if not runs.keeps_pins(wish_of(intent, Contract(revision(intent["spec"]))), state.run):
         try:
-            sources = await current_sources(session.connection, intent, names.SYSTEM_NAMESPACE)
+            sources = await current_sources(session.connection, intent, session.system)
         except ApiError as error:
             if error.status != 403:
                 raise

@@ -36,8 +36,12 @@ class Caller:
 
 
 class Session:
-    def __init__(self, connection: Connection, namespace: str | None) -> None:
+    def __init__(
+        self, connection: Connection, namespace: str | None, system: str = names.SYSTEM_NAMESPACE
+    ) -> None:
         self.connection = connection
+        self.system = _checked(system, "a namespace")
+        """The namespace of the chart's release."""
         self.namespace = _checked(namespace or connection.credentials.namespace, "a namespace")
         self._chosen = namespace
 
@@ -47,7 +51,7 @@ class Session:
         own = meta.get("namespace") or self.namespace
         if self._chosen not in (None, own):
             raise ClientError(f"Intent {meta['name']} names namespace {own}, not {self._chosen}")
-        return Session(self.connection, own)
+        return Session(self.connection, own, self.system)
 
     def path(self, plural: str, name: str | None = None) -> str:
         known = "" if name is None else _checked(name, "an Intent")
@@ -149,6 +153,7 @@ async def open_session(
     namespace: str | None = None,
     user: str | None = None,
     groups: Sequence[str] = (),
+    system: str = names.SYSTEM_NAMESPACE,
 ) -> AsyncIterator[Session]:
     """Inside it, a refusal that nothing handles becomes a ClientError."""
     if groups and not user:
@@ -158,7 +163,8 @@ async def open_session(
     async with AsyncExitStack() as stack:
         try:
             connection = await stack.enter_async_context(connect(kubeconfig, context))
-            yield Session(connection.acting_as(user, groups) if user else connection, namespace)
+            acting = connection.acting_as(user, groups) if user else connection
+            yield Session(acting, namespace, system)
         except ConfigError as error:
             raise ClientError(f"{error}; name a cluster with KUBECONFIG or --kubeconfig") from None
         except ApiError as error:

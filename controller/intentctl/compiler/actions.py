@@ -212,7 +212,8 @@ _VERBS: dict[tuple[Method, Verb | None], tuple[str, ...]] = {
     ("delete", None): ("get", "delete"),
     ("evict", None): ("get",),
 }
-_UNDO_VERBS = {"get": (), "create": ("delete",), "update": (), "delete": ("create",)}
+# A deleted object is created again, and then its fields go back to their owners.
+_UNDO_VERBS = {"get": (), "create": ("delete",), "update": (), "delete": ("create", "patch")}
 
 
 def call_of(

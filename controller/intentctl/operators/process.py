@@ -139,5 +139,4 @@ async def _serve(settings: Settings) -> None:
 
 def run(settings: Settings) -> None:
     _log_as_json()
-    gc.set_threshold(50_000, 20, 100)  # runs make many small objects and almost no cycles
     uvloop.run(_serve(settings))

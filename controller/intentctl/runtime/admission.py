@@ -62,7 +62,7 @@ class Admission:
     async def prove(self) -> None:
         before = self.obstacle, self.trusted_since
         try:
-            fault = await self._changed_lately() or await self._forgery_admitted()
+            fault = await self._changed_lately() or await self.forgery_admitted()
         except ApiError as error:
             if error.passing:
                 return  # nothing else can reach the server either, and a change would show later
@@ -96,7 +96,7 @@ class Admission:
                 self._distrust_until(_last_change(found[name]) + _BITES_AFTER)
         return None
 
-    async def _forgery_admitted(self) -> str | None:
+    async def forgery_admitted(self) -> str | None:
         prober = self._connection.acting_as(names.account_user(self._namespace, _PROBE))
         for policy, (kind, plural, spec) in _FORGERIES.items():
             meta = {"name": names.PROPOSAL_PREFIX * (kind == "TaskGraph") + _PROBE}
@@ -121,4 +121,6 @@ def _last_change(meta: Json) -> float:
 
 def _obstacle(fault: str) -> Problem:
     message = f"nothing starts until the admission policies are in force: {fault}"
-    return Problem(Reason.ADMISSION_NOT_ENFORCED, f"{message}; helm upgrade restores them")
+    return Problem(
+        Reason.ADMISSION_NOT_ENFORCED, f"{message}; intentctl doctor says how to restore them"
+    )

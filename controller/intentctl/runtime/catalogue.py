@@ -31,7 +31,7 @@ class Catalogue:
         found = {(item["metadata"]["uid"], item["metadata"]["generation"]): item for item in listed}
         if found.keys() == self._known.keys():
             return
-        self._known = {key: self._known.get(key) or _offer(item) for key, item in found.items()}
+        self._known = {key: self._known.get(key) or offer_of(item) for key, item in found.items()}
         self.offers, self.broken = {}, {}
         for key, item in found.items():
             outcome, known = str(item.get("spec", {}).get("provides")), self._known[key]
@@ -42,7 +42,7 @@ class Catalogue:
         self._changed()
 
 
-def _offer(stored: Json) -> Offer | str:
+def offer_of(stored: Json) -> Offer | str:
     try:
         spec = CapabilitySpec.parse(stored.get("spec"))
         for source in spec.verify:

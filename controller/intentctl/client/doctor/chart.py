@@ -76,7 +76,7 @@ async def admission(visit: Visit) -> AsyncIterator[Said]:
 
 class _Proof(Admission):
     async def fault(self) -> str | None:
-        return await self._forgery_admitted()
+        return await self.forgery_admitted()
 
 
 async def forgeries(visit: Visit) -> AsyncIterator[Said]:
