@@ -12,10 +12,10 @@ demo: install
 # The tests start hundreds of processes, which must not each compile the source.
 test: install
 	$(BIN)/python -m compileall -q controller
-	$(BIN)/pytest --numprocesses 3 --dist loadfile -m 'not slow' $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist loadgroup -m 'not slow' $(PYTEST_ARGS)
 
 slow: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow --timeout 900 $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m slow --timeout 900 $(PYTEST_ARGS)
 
 model: install
 	MODEL_MOVES=100000 $(BIN)/pytest tests/model -s --timeout 0

@@ -224,6 +224,15 @@ spec:
                 description: What it does, in words.
                 type: string
                 maxLength: 4096
+              keywords:
+                description: Further words, in any language, by which a request is recognised as being
+                  about it.
+                type: array
+                maxItems: 32
+                items:
+                  type: string
+                  minLength: 1
+                  maxLength: 64
               effects:
                 description: What it changes, such as `tickets:write`. An empty list says that it is pure.
                 type: array
@@ -3202,6 +3211,39 @@ spec:
                 description: What it does.
                 type: string
                 maxLength: 4096
+              phrases:
+                description: Ways to ask for it in words.
+                type: array
+                maxItems: 32
+                items:
+                  description: A way to ask for the outcome in a controlled intent.
+                  type: object
+                  required:
+                  - language
+                  - text
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    language:
+                      description: English, or Traditional or Simplified Chinese.
+                      type: string
+                      enum:
+                      - en
+                      - zh-Hant
+                      - zh-Hans
+                    text:
+                      description: The words, with `{name}` in the place of each parameter that they give.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+              keywords:
+                description: Further words, in any language, by which a request is recognised as being
+                  about it.
+                type: array
+                maxItems: 32
+                items:
+                  type: string
+                  minLength: 1
+                  maxLength: 64
               parameters:
                 description: The inputs that it takes.
                 type: array

@@ -23,6 +23,7 @@ from intentctl.operators.settings import Settings
 from intentctl.operators.sweeping import Sweeper
 from intentctl.operators.vigil import Vigil
 from intentctl.runtime.keyring import UnusableKeyError
+from intentctl.runtime.notifying import notifier
 
 
 def _log_as_json() -> None:
@@ -83,9 +84,11 @@ class _Process:
 
     async def serve(self) -> None:
         self._heed_signals()
+        notifier.shared()  # so that a bad file is reported now
         duties = [asyncio.create_task(duty) for duty in (self._work(), self._signalled.wait())]
         ended, _ = await asyncio.wait(duties, return_when=asyncio.FIRST_COMPLETED)
         await self._leadership.hand_over()
+        await notifier.drain()
         await self._controller.hub.caller.close()
         ended.pop().result()
         duties[0].cancel()
