@@ -3,6 +3,7 @@
 import asyncio
 import threading
 import time
+from contextlib import closing
 
 import psutil
 import pytest
@@ -143,6 +144,24 @@ def test_a_silent_watch_is_noticed_and_replaced(proxied, team):
     eventually(lambda: "approvals" in replica.page("/readyz")[1], timeout=30, interval=0.1)
     run.reaches("Succeeded")
     proxy.answer = None
+
+
+@pytest.mark.slow
+def test_a_call_in_flight_is_recorded_although_the_lease_cannot_be_released(new_stack):
+    stack = new_stack(controller=False)
+    team, go = Team(Api(stack)), threading.Event()
+    tools = Toolbox(team)
+    operator = tools.operator(lambda _: go.wait(60) and completed(ok=True), lookups=False)
+    tools.offer("tickets", operator, idempotent=False)
+    with closing(tools), Faulty(stack).running() as proxy:
+        run = submit(team, tools.goal("a"))
+        eventually(lambda: operator.calls)
+        proxy.answer = refusing(503, lambda request: "/leases" in request.path)
+        psutil.Process(stack.controller.pid).terminate()
+        time.sleep(2)
+        go.set()
+        run.reaches("Succeeded")
+        eventually(lambda: not stack.controller.pid)
 
 
 def down_for(stack, daemon, seconds, meanwhile):

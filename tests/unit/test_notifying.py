@@ -86,6 +86,7 @@ def test_an_authors_text_mentions_nobody_and_marks_nothing_up():
         assert "everyone" in body
         assert not re.search(r"@\w|[<*~|`\x1b\u202e\r]|__|\b_|_\b|\]\(|://|www\.", body)
         assert [line[:14] for line in body.split("\n") if line[:4] == "Run:"] == ["Run: intentctl"]
+    assert "example.com" not in wording.inert("approve at example.com/login")
     assert wording.inert("data.max_size: 1 -> 2") == "data.max_size: 1 -> 2"
 
 

@@ -155,7 +155,6 @@ class Connection:
             self.failures[code] += 1
 
     def refusal(self, status: int, content: bytes) -> ApiError:
-        self.count(status)
         if status == 401:
             self.credentials.expire()
         try:
@@ -163,7 +162,10 @@ class Connection:
         except orjson.JSONDecodeError:
             body = None
         text = content[:300].decode(errors="replace").strip()
-        return ApiError(status, body if isinstance(body, dict) else {"message": text})
+        refusal = ApiError(status, body if isinstance(body, dict) else {"message": text})
+        if not (status == 429 and refusal.causes):
+            self.count(status)
+        return refusal
 
     async def raw(
         self,

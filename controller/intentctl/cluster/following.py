@@ -12,14 +12,17 @@ from intentctl.cluster.connection import METADATA, METADATA_LIST, ApiError, Conn
 async def follow(
     connection: Connection, path: str, changed: Callable[[], Awaitable[None]], **query: Any
 ) -> NoReturn:
+    fault = ""
     while True:
         try:
             page = await connection.call("GET", path, accept=METADATA_LIST, **query)
             await changed()
+            fault = ""
             version = page["metadata"]["resourceVersion"]
             async for kind, _ in connection.watch(path, version, METADATA, **query):
                 if kind != "BOOKMARK":
                     await changed()
         except ApiError as error:
-            structlog.get_logger().warning("cannot follow", path=path, error=str(error))
+            if fault != (fault := str(error)):
+                structlog.get_logger().warning("cannot follow", path=path, error=fault)
         await asyncio.sleep(1)

@@ -91,7 +91,7 @@ class Controller:
                 if time.monotonic() > since + _LEAVES_WITHIN:
                     slot.task.cancel()
                 elif slot.runner:
-                    slot.runner.stop()
+                    slot.runner.stop(handing_over=True)
 
     def _place(self, key: Key, slot: _Slot) -> None:
         resting = slot.intent and _finished(slot.intent) and key in self.drawn
@@ -112,7 +112,7 @@ class Controller:
         self.hub.stopping = True
         for slot in self._slots.values():
             if slot.runner:
-                slot.runner.stop()
+                slot.runner.stop(handing_over=True)
 
     async def drain(self, patience: float | None) -> None:
         if tasks := [slot.task for slot in self._slots.values() if slot.task]:
@@ -161,7 +161,22 @@ class Controller:
 
     async def reread(self, key: Key) -> None:
         self.planned.add(key)
-        self._seen(key, await self.hub.connection.find(names.path("intents", *key)))
+        before = self._uid(key)
+        found = await self._find(self.hub.connection, "intents", key)
+        if self._uid(key) == before:  # or the watch has told of a successor meanwhile
+            self._seen(key, found)
+
+    def _uid(self, key: Key) -> str | None:
+        slot = self._slots.get(key)
+        return slot.intent["metadata"]["uid"] if slot and slot.intent else None
+
+    async def _find(self, connection: Connection, plural: str, key: Key) -> Json | None:
+        try:
+            return await connection.find(names.path(plural, *key))
+        except ApiError as error:
+            if error.status == 403 and key[0] not in self.territory.shards:
+                return None  # a confined controller's Role has gone with the Namespace
+            raise
 
     def saw(self, intent: Json, *, deleted: bool, live: bool) -> None:
         key, slot = key_of(intent), self._slots.get(key_of(intent))
@@ -227,7 +242,7 @@ class Controller:
         """True if the Intent has come to rest."""
         connection = self.hub.foreground(key[0])
         known = key in self.planned or (slot.intent and slot.intent.get("status", {}).get("run"))
-        plan = await connection.find(names.path("capabilityplans", *key)) if known else None
+        plan = await self._find(connection, "capabilityplans", key) if known else None
         uid = slot.intent and slot.intent["metadata"]["uid"]
         if plan and plan["spec"]["intentUid"] != uid:
             found = await connection.find(names.path("intents", *key))
@@ -244,7 +259,7 @@ class Controller:
             return True
         self.planned.add(key)
         self.drawn.add(key)
-        runner = slot.runner = Runner(self.hub, slot.intent, self._seen)
+        runner = slot.runner = Runner(self.hub, slot.intent, self.reread)
         runner.update(slot.intent, live=slot.live)
         await runner.run(plan)
         slot.runner = None

@@ -12,6 +12,7 @@ import structlog
 from intentctl.cluster.connection import ApiError
 from intentctl.operators.controller import Controller
 from intentctl.operators.lease import DURATION, Leases
+from intentctl.runtime.ballots import Key
 from intentctl.runtime.tenure import clock
 
 _RENEW_EVERY = 2.0
@@ -96,15 +97,30 @@ class Leadership:
         await self._stepping.acquire()  # for good: the Lease is never taken again
         if not self._territory.own:
             return
-        with suppress(ApiError):  # then it expires
+        finishing = controller.busy
+        while self._tenure.holds and not await self._release(finishing):
+            await asyncio.sleep(_LOOK_EVERY)
+            if not (finishing := controller.busy):
+                break  # the Lease expires by itself
+        while controller.busy and self._tenure.holds:
+            await controller.drain(_QUICK_DRAIN)
+        await controller.abandon()
+        if (
+            finishing and self._leases.released
+        ):  # spares the next leader its wait, if it has not come yet
+            with suppress(ApiError):
+                await self._leases.release(set())
+
+    async def _release(self, finishing: set[Key]) -> bool:
+        """False if it is worth trying again."""
+        try:
             if self._fault:
                 await self._leases.read()
-            if self._leases.mine and self._tenure.holds:
+            if self._leases.mine:
                 sent_at = clock()
-                await self._leases.release(finishing := controller.busy)
-                self._tenure.extend(sent_at + _ACTS_FOR)
-                await controller.drain(_ACTS_FOR - 1)
-                await controller.abandon()
-                if finishing:  # spares the next leader its wait, if it has not come yet
-                    await self._leases.release(set())
-        await controller.abandon()
+                await self._leases.release(finishing)
+                self._tenure.extend(sent_at + _ACTS_FOR - 1)
+        except ApiError as error:
+            self._fault = str(error)
+            return False
+        return True

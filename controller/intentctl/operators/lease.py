@@ -86,6 +86,7 @@ class Leases:
         self._me = f"{socket.gethostname()}_{_process_table()}_{os.getpid()}_{secrets.token_hex(3)}"
         self._seen: dict[str, _Seen] = {}
         self._version: str | None = None
+        self._released: str | None = ""
         self._finishing: dict[Key, float] = {}
         self._asked_at = self._answered_at = 0.0
 
@@ -96,6 +97,11 @@ class Leases:
     @property
     def mine(self) -> bool:
         return self._name in self._seen and self._seen[self._name].holder == self._me
+
+    @property
+    def released(self) -> bool:
+        """Whether the last version that this process knows is its own release."""
+        return self._version == self._released
 
     @property
     def free(self) -> bool:
@@ -146,6 +152,7 @@ class Leases:
 
     async def release(self, finishing: Set[Key]) -> None:
         await self._write("", Claim(), finishing)
+        self._released = self._version
 
     async def _write(self, holder: str, claim: Claim, finishing: Set[Key]) -> None:
         """Fails if anyone has written the Lease since it was last read or written here."""

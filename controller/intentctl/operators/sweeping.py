@@ -42,7 +42,8 @@ class Sweeper:
                 await self._sweep()
                 pause = _EVERY
             except ApiError as error:
-                _log.warning("sweep failed", error=str(error))
+                if pause == _EVERY:
+                    _log.warning("sweep failed", error=str(error))
                 pause = _AFTER_FAILURE
 
     async def _sweep(self) -> None:

@@ -35,13 +35,14 @@ class Ballots:
         self._list: Shared[str, list[Json]] = Shared(
             lambda namespace: connection.items(names.path("approvals", namespace))
         )
-        self._heard_until = 0.0
+        self._heard: dict[str, float] = {}
 
     def heard(self, approval: Json) -> None:
         """The watch has delivered this, and so all that came before its creation. It may be late
         with what came after."""
-        created = moment(approval["metadata"]["creationTimestamp"])
-        self._heard_until = max(self._heard_until, created)
+        meta = approval["metadata"]  # a namespace may have a watch of its own
+        created = min(moment(meta["creationTimestamp"]), time.time())
+        self._heard[meta["namespace"]] = max(self._heard.get(meta["namespace"], 0), created)
 
     def of(self, key: Key) -> tuple[Vote, ...]:
         if not (box := self._boxes.get(key)):
@@ -83,6 +84,7 @@ class Ballots:
         if (box := self._boxes.get(key)) and box.remove(uid):
             if not box:
                 del self._boxes[key]
+                self._heard.pop(key[0], None)
             self._changed(key)
 
     async def _read_uid(self, key: Key) -> str | None:
@@ -93,7 +95,9 @@ class Ballots:
     async def confirm(self, key: Key, digests: Iterable[str]) -> None:
         """Forget approvals that have been withdrawn, which a watch can be late to say, or miss."""
         wanted = set(digests)
-        if time.time() > self._heard_until + _WATCH_PROVEN_FOR:  # it may owe us a rejection
+        if (
+            time.time() > self._heard.get(key[0], 0) + _WATCH_PROVEN_FOR
+        ):  # it may owe us a rejection
             for approval in await self._list(key[0]):
                 self.saw(approval)
         if (box := self._boxes.get(key)) and box.has_signed:

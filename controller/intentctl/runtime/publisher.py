@@ -53,7 +53,8 @@ class Merged:
                 await self._job()
             except ApiError as error:
                 self._asked, failures = True, failures + 1
-                if not namespace_is_going(error):  # in which case the Intent is about to go too
+                # If its Namespace is going, the Intent is about to go too.
+                if failures.bit_count() == 1 and not namespace_is_going(error):
                     structlog.get_logger().warning("write failed", error=str(error))
                 await asyncio.sleep(backoff(failures, longest=5))
         self.busy = False

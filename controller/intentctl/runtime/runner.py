@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from itertools import chain
 from math import inf
@@ -44,10 +44,10 @@ class _Finished(Exception):
 
 
 class Runner:
-    def __init__(self, hub: Hub, intent: Json, seen: Callable[[Key, Json | None], None]) -> None:
-        """`seen` takes a fresh read of the Intent, which may be ahead of its watch."""
+    def __init__(self, hub: Hub, intent: Json, reread: Callable[[Key], Awaitable[None]]) -> None:
+        """`reread` reads the Intent, which may be ahead of its watch, and passes it on."""
         meta = intent["metadata"]
-        self._hub, self._seen = hub, seen
+        self._hub, self._read_intent = hub, reread
         self.owner = Owner(meta["namespace"], meta["name"], meta["uid"])
         self._key = self.owner.namespace, self.owner.name
         self._store = Store(hub.foreground(self.owner.namespace), self.owner, hub.keyring)
@@ -66,7 +66,7 @@ class Runner:
         self._stirred = True
         self._publisher: Publisher | None = None
         self._logged_run = 0
-        self.stopped = False
+        self.stopped = self._handing_over = False
 
     @property
     def behind(self) -> bool:
@@ -91,9 +91,10 @@ class Runner:
         if self._contracts.outdate():
             self.wake()
 
-    def stop(self) -> None:
-        """Start nothing more; what is in flight ends and is recorded."""
-        self.stopped = True
+    def stop(self, *, handing_over: bool = False) -> None:
+        """Start nothing more; what is in flight ends and is recorded. Unless the Intent is gone,
+        its status and Events are written too."""
+        self.stopped, self._handing_over = True, handing_over
         self.wake()
 
     async def run(self, plan: Json | None) -> None:
@@ -168,7 +169,7 @@ class Runner:
     def _done(self, publisher: Publisher) -> bool:
         memory, run = self._machine.memory, self._machine.state.run
         if self.stopped:
-            written = publisher.idle if self._hub.stopping else publisher.flushed
+            written = publisher.idle if self._handing_over else publisher.flushed
             return not memory.jobs and written
         assert self._wish
         ended = run and run.stage in ENDED and not runs.wanted(self._wish, run)
@@ -275,7 +276,7 @@ class Runner:
         found = await self._hub.connection.find(path, accept=METADATA)
         self._jobs.intent_seen_at = time.monotonic()
         if not found or essence(found) != essence(self._intent):
-            self._seen(self._key, found and await self._hub.connection.find(path))
+            await self._read_intent(self._key)
 
 
 def _authored(wish: Wish) -> tuple[object, ...]:

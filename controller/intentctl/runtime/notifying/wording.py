@@ -19,7 +19,9 @@ _HARMLESS = str.maketrans(
         "`": "'",
     }
 )
-_LINK = re.compile(r"(?<=\])(?=[(\[:])|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
+_LINK = re.compile(
+    r"(?<=\])(?=[(\[:])|(?<=:)(?=//)|(?<=www)(?=\.)|(?<=\w\.)(?=[a-z]{2,}\b)", re.IGNORECASE
+)
 _EMPHASIS = re.compile(r"(?<![^\W_])_|_(?![^\W_])")
 _ORDINARY = re.compile(r"[-\w./ ]*", re.ASCII)
 
