@@ -16,10 +16,13 @@ from intentctl.cli import (
     checking,
     deciding,
     dev,
+    drafting,
     granting,
     keeping,
+    phrasing,
     planning,
     running,
+    serving,
     watching,
     wrapping,
 )
@@ -61,6 +64,8 @@ for _command in (
 ):
     app.command()(client_command(_command))
 app.command()(checking.lint)
+for _group in (drafting, phrasing, serving):
+    app.add_typer(_group.app)
 app.add_typer(granting.app, name="grant")
 app.add_typer(capability.app, name="capability")
 app.command()(dev.demo)

@@ -1,0 +1,5 @@
+"""`intentctl draft`: a sentence to candidate Intents."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands between an Intent and its controlled form."""
+
+import typer
+
+app = typer.Typer()

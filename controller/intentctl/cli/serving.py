@@ -1,0 +1,5 @@
+"""`intentctl mcp`: the server for agents."""
+
+import typer
+
+app = typer.Typer()
