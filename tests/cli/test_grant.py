@@ -191,12 +191,38 @@ def test_it_covers_recipes_rbac_new_namespaces_selectors_and_jobs(cli, team, nod
         job_goal("job", python("give(n=1)", compensation=python())),
     ]
     wanted = runs_as(team, "wide", *goals, failing(*(goal["id"] for goal in goals)))
+    team.admin.create(manifest("v1", "Namespace", space["name"]))
     install(team, least(cli, team, wanted))
     status = start(team, wanted).approve_until("Failed", reason="VerificationFailed", timeout=60)
     assert len(node.started) == 2
     assert (data(team, "old"), team.admin.find("Role", "r")) == ({}, None)
-    (left,) = status["remains"]
-    assert f"Namespace {space['name']}" in left
+    assert not status.get("remains")
+
+
+def test_rights_in_a_new_or_unseen_namespace_never_become_cluster_wide(cli, team):
+    new = f"{team.namespace}-new"
+    rule = {"apiGroups": [""], "resources": ["secrets"], "verbs": ["get", "list"]}
+    role = manifest(f"{RBAC}/v1", "Role", "r", rules=[rule])
+    role["metadata"]["namespace"] = new
+    reader = intent("it", applied("a", manifest("v1", "Namespace", new), role))
+    space = {"name": new, "group": "g"}
+    onboarding = intent("it", {"id": "a", "outcome": "namespace.onboarded", "inputs": space})
+
+    def reach(items, namespace=None):
+        there = [item for item in items if item["metadata"].get("namespace") == namespace]
+        return {right[0] for right in rights(there)}
+
+    for wanted in (reader, onboarding):
+        items = least(cli, team, wanted, exits=5)
+        assert (reach(items), reach(items, new)) == ({"namespaces"}, set())
+    said = cli(team.admin, "grant", "intent", manifest=reader, exits=5)
+    assert "create the namespace first" in said
+
+    team.admin.create(manifest("v1", "Namespace", new))
+    items = least(cli, team, reader)
+    assert (reach(items), reach(items, new)) == ({"namespaces"}, {"roles", "secrets"})
+    unseen = cli(team.viewer, "grant", "intent", "-o", "json", manifest=reader, exits=5)
+    assert unseen["items"] == items
 
 
 def printed(cli, team, *arguments):
@@ -236,6 +262,28 @@ def test_an_agent_and_an_approver_need_each_object_that_is_printed(cli, team):
         run.asks("intentctl-default/agent-write"), team.admin.as_user("bo", ["corp/night shift"])
     )
     run.reaches("Succeeded")
+
+
+def test_an_earlier_grant_is_removed_by_the_label_of_a_narrower_one(cli, team):
+    def selector(items):
+        (label,) = {label for item in items for label in item["metadata"]["labels"].items()}
+        return "=".join(label)
+
+    kinds = "roles,rolebindings,clusterroles,clusterrolebindings"
+    wide, other = (printed(cli, team, "approver", "--user", f"{who}@corp") for who in ("ann", "bo"))
+    narrow = printed(cli, team, "approver", "--user", "ann@corp", "--intent", "one")
+    home = applied("a", config_map("a"))
+    away = applied("b", manifest("v1", "Namespace", f"{team.namespace}-b"))
+    before, after = (least(cli, team, intent("it", *goals)) for goals in ([home, away], [home]))
+    assert selector(after) == f"intentctl.dev/grant=intent.{team.namespace}.it"
+    for item in (*wide, *other, *before):
+        team.admin.apply(item)
+    for items in (narrow, after):
+        team.admin.kubectl("delete", kinds, "-A", "--namespace=", "-l", selector(items))
+    left = [
+        i for i in (*wide, *other, *before) if team.admin.find(i["kind"], i["metadata"]["name"])
+    ]
+    assert left == other
 
 
 def test_a_grant_that_would_defeat_the_gate_is_refused(cli):

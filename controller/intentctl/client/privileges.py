@@ -85,9 +85,7 @@ async def least(
         create = f"kubectl create serviceaccount {contract.account} -n {session.namespace}"
         grant.notes.append(f"its service account does not exist yet; run: {create}")
     subject = roles.account(session.namespace, contract.account)
-    grant.manifests = roles.granting(
-        f"intentctl:intent:{session.namespace}:{name}", subject, needed
-    )
+    grant.manifests = roles.intent(session.namespace, name, subject, needed)
     grant.notes, grant.gaps = [*dict.fromkeys(grant.notes)], [*dict.fromkeys(grant.gaps)]
     return grant
 
@@ -268,18 +266,22 @@ class _Survey:
                 yield from action.needs(undone=True)
 
     async def _placed(self, found: list[Need]) -> list[Need]:
-        """No Role can be put in a namespace that the Intent has yet to create."""
-        for name in self._contract.graph.namespaces.keys() - {self._session.namespace}:
+        """No Role can be put in a namespace that the Intent has yet to create, and a ClusterRole
+        in its place would reach every other namespace."""
+        for name in sorted(self._contract.graph.namespaces.keys() - {self._session.namespace}):
             if not any(need.namespace == name for need in found):
                 continue
-            seen = await self._session.may("get", "namespaces", name, group="")
-            if seen and await self._session.connection.find(f"/api/v1/namespaces/{name}"):
-                continue
-            self.grant.notes.append(
-                f"it creates namespace {name}, so its rights there are cluster-wide;"
-                " create the namespace first to have a Role instead"
-            )
-            found = [n._replace(namespace="") if n.namespace == name else n for n in found]
+            if not await self._session.may("get", "namespaces", name, group=""):
+                self.grant.gaps.append(
+                    f"you may not see whether namespace {name} exists; if it does not,"
+                    " create the namespace first, or its Role cannot be applied"
+                )
+            elif not await self._session.connection.find(f"/api/v1/namespaces/{name}"):
+                self.grant.gaps.append(
+                    f"its rights in namespace {name}, which does not exist yet;"
+                    " create the namespace first, and run this again"
+                )
+                found = [need for need in found if need.namespace != name]
         return found
 
 

@@ -1,5 +1,6 @@
 """RBAC manifests for those who work with Intents."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from intentctl.api import names
@@ -9,6 +10,8 @@ from intentctl.compiler.actions import Need
 from intentctl.compiler.hashing import digest
 
 RBAC = "rbac.authorization.k8s.io"
+GRANT_LABEL = f"{names.GROUP}/grant"
+_LABEL_VALUE = re.compile(r"[-.\w]{1,62}[a-zA-Z0-9]", re.ASCII)
 
 
 def account(namespace: str, name: str) -> Json:
@@ -50,7 +53,7 @@ def _rules(needs: Iterable[Need]) -> list[Json]:
     ]
 
 
-def granting(name: str, subject: Json, needs: Iterable[Need]) -> list[Json]:
+def _granting(name: str, subject: Json, needs: Iterable[Need]) -> list[Json]:
     """A role and its binding for each namespace, and for the cluster, in which there are needs."""
     places: dict[str, list[Need]] = {}
     for need in needs:
@@ -70,6 +73,14 @@ def _name(role: str, subject: Json) -> str:
     return f"intentctl:{role}:{subject['kind'].lower()}:{who}"
 
 
+def _labelled(manifests: list[Json], role: str, namespace: str, *whose: str) -> list[Json]:
+    """Every grant to one holder has the same label, by which an earlier one can be removed."""
+    value = ".".join((role, namespace, *whose))
+    if not _LABEL_VALUE.fullmatch(value):
+        value = f"{role}.{digest(value)[7:39]}"
+    return [m | {"metadata": m["metadata"] | {"labels": {GRANT_LABEL: value}}} for m in manifests]
+
+
 def _shipped(role: str, namespace: str, subject: Json) -> Json:
     return _binding(namespace, _name(role, subject), "ClusterRole", f"intentctl-{role}", subject)
 
@@ -79,15 +90,24 @@ def agent(namespace: str, subject: Json, accounts: Sequence[str]) -> list[Json]:
         why = "it could then make its changes directly, with no gate"
         raise ClientError(f"an agent must not be the service account of its own Intents: {why}")
     uses = [Need("use", "", "serviceaccounts", namespace, name) for name in accounts]
-    return [_shipped("author", namespace, subject), *granting(_name("use", subject), subject, uses)]
+    using = _granting(_name("use", subject), subject, uses)
+    made = [_shipped("author", namespace, subject), *using]
+    return _labelled(made, "agent", namespace, subject["namespace"], subject["name"])
 
 
 def approver(namespace: str, subject: Json, intents: Sequence[str]) -> list[Json]:
     if subject["name"].startswith(names.SERVICE_ACCOUNT_PREFIX.removesuffix(":")):
         raise ClientError("a service account cannot approve; name a person, or a group of people")
-    if not intents:
-        return [_shipped("approver", namespace, subject)]
-    needs = [Need("approve", names.GROUP, "intents", namespace, name) for name in intents]
-    needs.append(Need("create", names.GROUP, "approvals", namespace, ""))
-    voting = granting(_name("approve", subject), subject, needs)
-    return [_shipped("viewer", namespace, subject), *voting]
+    if intents:
+        needs = [Need("approve", names.GROUP, "intents", namespace, name) for name in intents]
+        needs.append(Need("create", names.GROUP, "approvals", namespace, ""))
+        voting = _granting(_name("approve", subject), subject, needs)
+        made = [_shipped("viewer", namespace, subject), *voting]
+    else:
+        made = [_shipped("approver", namespace, subject)]
+    return _labelled(made, "approver", namespace, subject["kind"].lower(), subject["name"])
+
+
+def intent(namespace: str, name: str, subject: Json, needs: Iterable[Need]) -> list[Json]:
+    made = _granting(f"intentctl:intent:{namespace}:{name}", subject, needs)
+    return _labelled(made, "intent", namespace, name)
