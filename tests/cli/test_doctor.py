@@ -7,7 +7,9 @@ from typer.testing import CliRunner
 
 from intentctl.api import names
 from intentctl.cli.main import app
+from intentctl.client.doctor.chart import SHIPPED_DECISIONS
 from intentctl.client.doctor.controller import needs
+from intentctl.compiler.manifests import content
 from intentctl.dev.chart import CHART
 from tests.cli.conftest import flags
 from tests.support import Api, Team, applied, eventually, manifest, policy
@@ -70,6 +72,24 @@ def test_it_asks_for_exactly_the_rights_that_the_chart_gives(api):
         for name in rule.get("resourceNames", [""])
     }
     assert set(needs(SYSTEM, [])) == given
+
+
+def test_the_default_policy_must_exist_with_each_shipped_decision(bare_api):
+    shipped = content(bare_api.get("IntentPolicy", names.DEFAULT_POLICY))
+    *others, last = decisions = shipped["spec"]["reservedDecisions"]
+    assert tuple(decision["id"] for decision in decisions) == SHIPPED_DECISIONS
+    try:
+        bare_api.patch(
+            "IntentPolicy", names.DEFAULT_POLICY, {"spec": {"reservedDecisions": others}}
+        )
+        assert f"does not reserve {last['id']}:" in doctor(bare_api, "fault")["default-policy"]
+    finally:
+        bare_api.delete("IntentPolicy", names.DEFAULT_POLICY)
+        try:
+            missing = doctor(bare_api, "fault")
+        finally:
+            bare_api.create(shipped)
+    assert "is missing, so the controller starts nothing" in missing["default-policy"]
 
 
 @pytest.mark.slow

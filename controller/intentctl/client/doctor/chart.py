@@ -17,6 +17,15 @@ _OLDEST = 1, 30
 _ADMISSION = "/apis/admissionregistration.k8s.io"
 _VALIDATING = "intents", "approvals", "proposals", "controller-only", "fields", "recipes"
 _MUTATING = "authors", "approver", "deliverer", "proposer"
+SHIPPED_DECISIONS = (
+    "deletion",
+    "irreversible",
+    "access-control",
+    "own-account",
+    "host-privileges",
+    "job-access",
+    "agent-write",
+)
 
 
 async def server(visit: Visit) -> AsyncIterator[Said]:
@@ -121,10 +130,15 @@ async def default_policy(visit: Visit) -> AsyncIterator[Said]:
     found = await visit.connection.find(names.path("intentpolicies", name=names.DEFAULT_POLICY))
     spec = found["spec"] if found else {}
     reserved = [decision["id"] for decision in spec.get("reservedDecisions", ())]
-    if not reserved:
-        state = "reserves nothing" if found else "is missing"
-        danger = "only your own policies keep an agent from acting unapproved"
-        yield Said("fault", f"{title} {state}: {danger}", visit.reinstall)
+    if not found:
+        yield Said(
+            "fault", f"{title} is missing, so the controller starts nothing", visit.reinstall
+        )
+    elif absent := [name for name in SHIPPED_DECISIONS if name not in reserved]:
+        danger = "only your own policies keep such changes from running unapproved"
+        yield Said(
+            "fault", f"{title} does not reserve {few(absent, 10)}: {danger}", visit.reinstall
+        )
     elif spec.get("namespaces") or spec.get("namespaceSelector"):
         fix = f"remove its scope: kubectl edit intentpolicy {names.DEFAULT_POLICY}"
         yield Said("fault", f"{title} covers only some namespaces", fix)
