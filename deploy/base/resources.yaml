@@ -484,18 +484,26 @@ spec:
         has(goal.inputs) && has(goal.inputs.objects)
         && (type(goal.inputs.objects) == list && size(goal.inputs.objects) > 2000
         || (type(goal.inputs.objects) == list ? goal.inputs.objects : [goal.inputs.objects])
-        .exists(o, type(o) == map && has(o.kind) && (o.kind == 'Secret'
-          ? o.?apiVersion.orValue('v1') == 'v1' && (has(o.data) && !(o.data in [dyn(null), dyn({})])
+        .exists(o, type(o) == map && has(o.kind) && (o.kind in ['Secret', 'secret', 'SECRET']
+          ? o.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+            && (has(o.data) && !(o.data in [dyn(null), dyn({})])
           || has(o.stringData) && !(o.stringData in [dyn(null), dyn({})])
+          || has(o.metadata) && o.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(o[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(o.metadata) && type(o.metadata) == map
             && has(o.metadata.annotations) && type(o.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in o.metadata.annotations)
           : has(o.items) && type(o.items) == list
         && has(o.kind) && type(o.kind) == string && o.kind.endsWith('List')
             && (size(o.items) > 2000 || o.items.exists(item, type(item) == map
-              && (o.kind == 'SecretList' || item.?kind.orValue('') == 'Secret'
-                ? item.?apiVersion.orValue('v1') == 'v1' && (has(item.data) && !(item.data in [dyn(null), dyn({})])
+              && (o.kind == 'SecretList' || item.?kind.orValue('') in ['Secret', 'secret', 'SECRET']
+                ? item.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+                  && (has(item.data) && !(item.data in [dyn(null), dyn({})])
           || has(item.stringData) && !(item.stringData in [dyn(null), dyn({})])
+          || has(item.metadata) && item.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(item[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(item.metadata) && type(item.metadata) == map
             && has(item.metadata.annotations) && type(item.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in item.metadata.annotations)
@@ -508,18 +516,26 @@ spec:
         has(goal.inputs) && has(goal.inputs.objects)
         && (type(goal.inputs.objects) == list && size(goal.inputs.objects) > 2000
         || (type(goal.inputs.objects) == list ? goal.inputs.objects : [goal.inputs.objects])
-        .exists(o, type(o) == map && has(o.kind) && (o.kind == 'Secret'
-          ? o.?apiVersion.orValue('v1') == 'v1' && (has(o.data) && !(o.data in [dyn(null), dyn({})])
+        .exists(o, type(o) == map && has(o.kind) && (o.kind in ['Secret', 'secret', 'SECRET']
+          ? o.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+            && (has(o.data) && !(o.data in [dyn(null), dyn({})])
           || has(o.stringData) && !(o.stringData in [dyn(null), dyn({})])
+          || has(o.metadata) && o.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(o[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(o.metadata) && type(o.metadata) == map
             && has(o.metadata.annotations) && type(o.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in o.metadata.annotations)
           : has(o.items) && type(o.items) == list
         && has(o.kind) && type(o.kind) == string && o.kind.endsWith('List')
             && (size(o.items) > 2000 || o.items.exists(item, type(item) == map
-              && (o.kind == 'SecretList' || item.?kind.orValue('') == 'Secret'
-                ? item.?apiVersion.orValue('v1') == 'v1' && (has(item.data) && !(item.data in [dyn(null), dyn({})])
+              && (o.kind == 'SecretList' || item.?kind.orValue('') in ['Secret', 'secret', 'SECRET']
+                ? item.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+                  && (has(item.data) && !(item.data in [dyn(null), dyn({})])
           || has(item.stringData) && !(item.stringData in [dyn(null), dyn({})])
+          || has(item.metadata) && item.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(item[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(item.metadata) && type(item.metadata) == map
             && has(item.metadata.annotations) && type(item.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in item.metadata.annotations)
@@ -531,18 +547,26 @@ spec:
         has(goal.inputs) && has(goal.inputs.objects)
         && (type(goal.inputs.objects) == list && size(goal.inputs.objects) > 2000
         || (type(goal.inputs.objects) == list ? goal.inputs.objects : [goal.inputs.objects])
-        .exists(o, type(o) == map && has(o.kind) && (o.kind == 'Secret'
-          ? o.?apiVersion.orValue('v1') == 'v1' && (has(o.data) && !(o.data in [dyn(null), dyn({})])
+        .exists(o, type(o) == map && has(o.kind) && (o.kind in ['Secret', 'secret', 'SECRET']
+          ? o.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+            && (has(o.data) && !(o.data in [dyn(null), dyn({})])
           || has(o.stringData) && !(o.stringData in [dyn(null), dyn({})])
+          || has(o.metadata) && o.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(o[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(o.metadata) && type(o.metadata) == map
             && has(o.metadata.annotations) && type(o.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in o.metadata.annotations)
           : has(o.items) && type(o.items) == list
         && has(o.kind) && type(o.kind) == string && o.kind.endsWith('List')
             && (size(o.items) > 2000 || o.items.exists(item, type(item) == map
-              && (o.kind == 'SecretList' || item.?kind.orValue('') == 'Secret'
-                ? item.?apiVersion.orValue('v1') == 'v1' && (has(item.data) && !(item.data in [dyn(null), dyn({})])
+              && (o.kind == 'SecretList' || item.?kind.orValue('') in ['Secret', 'secret', 'SECRET']
+                ? item.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+                  && (has(item.data) && !(item.data in [dyn(null), dyn({})])
           || has(item.stringData) && !(item.stringData in [dyn(null), dyn({})])
+          || has(item.metadata) && item.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(item[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(item.metadata) && type(item.metadata) == map
             && has(item.metadata.annotations) && type(item.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in item.metadata.annotations)
@@ -623,18 +647,26 @@ spec:
         has(goal.inputs) && has(goal.inputs.objects)
         && (type(goal.inputs.objects) == list && size(goal.inputs.objects) > 2000
         || (type(goal.inputs.objects) == list ? goal.inputs.objects : [goal.inputs.objects])
-        .exists(o, type(o) == map && has(o.kind) && (o.kind == 'Secret'
-          ? o.?apiVersion.orValue('v1') == 'v1' && (has(o.data) && !(o.data in [dyn(null), dyn({})])
+        .exists(o, type(o) == map && has(o.kind) && (o.kind in ['Secret', 'secret', 'SECRET']
+          ? o.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+            && (has(o.data) && !(o.data in [dyn(null), dyn({})])
           || has(o.stringData) && !(o.stringData in [dyn(null), dyn({})])
+          || has(o.metadata) && o.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(o[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(o.metadata) && type(o.metadata) == map
             && has(o.metadata.annotations) && type(o.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in o.metadata.annotations)
           : has(o.items) && type(o.items) == list
         && has(o.kind) && type(o.kind) == string && o.kind.endsWith('List')
             && (size(o.items) > 2000 || o.items.exists(item, type(item) == map
-              && (o.kind == 'SecretList' || item.?kind.orValue('') == 'Secret'
-                ? item.?apiVersion.orValue('v1') == 'v1' && (has(item.data) && !(item.data in [dyn(null), dyn({})])
+              && (o.kind == 'SecretList' || item.?kind.orValue('') in ['Secret', 'secret', 'SECRET']
+                ? item.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+                  && (has(item.data) && !(item.data in [dyn(null), dyn({})])
           || has(item.stringData) && !(item.stringData in [dyn(null), dyn({})])
+          || has(item.metadata) && item.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(item[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(item.metadata) && type(item.metadata) == map
             && has(item.metadata.annotations) && type(item.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in item.metadata.annotations)
@@ -687,18 +719,26 @@ spec:
         has(goal.inputs) && has(goal.inputs.objects)
         && (type(goal.inputs.objects) == list && size(goal.inputs.objects) > 2000
         || (type(goal.inputs.objects) == list ? goal.inputs.objects : [goal.inputs.objects])
-        .exists(o, type(o) == map && has(o.kind) && (o.kind == 'Secret'
-          ? o.?apiVersion.orValue('v1') == 'v1' && (has(o.data) && !(o.data in [dyn(null), dyn({})])
+        .exists(o, type(o) == map && has(o.kind) && (o.kind in ['Secret', 'secret', 'SECRET']
+          ? o.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+            && (has(o.data) && !(o.data in [dyn(null), dyn({})])
           || has(o.stringData) && !(o.stringData in [dyn(null), dyn({})])
+          || has(o.metadata) && o.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(o[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(o.metadata) && type(o.metadata) == map
             && has(o.metadata.annotations) && type(o.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in o.metadata.annotations)
           : has(o.items) && type(o.items) == list
         && has(o.kind) && type(o.kind) == string && o.kind.endsWith('List')
             && (size(o.items) > 2000 || o.items.exists(item, type(item) == map
-              && (o.kind == 'SecretList' || item.?kind.orValue('') == 'Secret'
-                ? item.?apiVersion.orValue('v1') == 'v1' && (has(item.data) && !(item.data in [dyn(null), dyn({})])
+              && (o.kind == 'SecretList' || item.?kind.orValue('') in ['Secret', 'secret', 'SECRET']
+                ? item.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+                  && (has(item.data) && !(item.data in [dyn(null), dyn({})])
           || has(item.stringData) && !(item.stringData in [dyn(null), dyn({})])
+          || has(item.metadata) && item.exists(key,
+            !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+            && !(item[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
           || has(item.metadata) && type(item.metadata) == map
             && has(item.metadata.annotations) && type(item.metadata.annotations) == map
             && 'kubectl.kubernetes.io/last-applied-configuration' in item.metadata.annotations)

@@ -122,8 +122,9 @@ def test_text_that_looks_like_an_expression_stands_for_itself(cli):
     assert (inputs["o"], found) == ([workflow], [])
 
 
-def test_a_secret_is_refused_by_place_and_its_value_is_not_repeated(cli):
-    secret = json.dumps(manifest("v1", "Secret", "db", stringData={"password": "hunter2"}))
+@pytest.mark.parametrize("field", ["stringData", "stringdata"])
+def test_a_secret_is_refused_by_place_and_its_value_is_not_repeated(cli, field):
+    secret = json.dumps(manifest("v1", "Secret", "db", **{field: {"password": "hunter2"}}))
     said = cli(None, *WRAP, manifest=f"{HEAD}---\n{secret}", exits=1)
     assert "standard input:5: Secret db holds values" in said
     assert "hunter2" not in said

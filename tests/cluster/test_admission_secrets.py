@@ -26,6 +26,9 @@ def submit(team, objects):
 WITH_VALUES = {
     "data": [config_map("c"), secret(data={"k": VALUE})],
     "stringData": [secret(stringData={"k": VALUE})],
+    "mistyped-field": [secret(stringdata={"k": VALUE})],
+    "mistyped-kind": [secret(data={"k": VALUE}) | {"kind": "secret"}],
+    "mistyped-group": [listed(secret(data={"k": VALUE}) | {"apiVersion": "core/v1"})],
     "last-applied": [secret(metadata={"name": "s", "annotations": LAST_APPLIED})],
     "List": [listed(config_map("c"), secret(data={"k": VALUE}))],
     "SecretList": [listed({"data": {"k": VALUE}}, kind="SecretList")],
@@ -68,6 +71,8 @@ def test_anything_else_is_left_to_the_controller(each_team):
         [secret(metadata=value) for value in junk],
         [secret(metadata={"annotations": value}) for value in junk],
         [secret(), secret(data={}), secret(stringData=None), config_map("c", k=VALUE)],
+        [secret(type="Opaque", immutable=True), {"kind": "Secret", "name": "a-reference"}],
+        [secret() | {"apiVersion": value} for value in junk],
         [manifest("example.com/v1", "Secret", "s", data={"k": "v"})],
         [config_map("c")] * MAX_OBJECTS,
     ):

@@ -87,7 +87,9 @@ def test_rules_and_conditions_see_keys_but_no_values(team, value):
 
 
 @pytest.mark.parametrize(
-    "fault", [{"tpye": "Opaque"}, {"immutable": "yes"}], ids=["unknown-field", "wrong-type"]
+    "fault",
+    [{"metadata": {"name": "s", "lables": {"a": "b"}}}, {"immutable": "yes"}],
+    ids=["unknown-field", "wrong-type"],
 )
 def test_a_refusal_that_quotes_the_secret_is_not_repeated(team, value, fault):
     run = submit(team, patched("g", SECRET | fault))

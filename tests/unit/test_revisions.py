@@ -33,6 +33,14 @@ def test_a_reason_belongs_to_one_revision(intent, revision, reason):
     assert authorship.reason_for(intent, revision, spent=authorship.mark(intent)) == ""
 
 
+@pytest.mark.parametrize("typo", [{"kind": "sEcret"}, {"apiVersion": "core/v1"}, {}])
+def test_a_recorded_spec_holds_no_values_of_a_mistyped_secret(typo):
+    secret = {"kind": "Secret", "metadata": {"name": "db"}, "strngData": {"k": "hunter2"}} | typo
+    assert "hunter2" not in str(authorship.recorded({"objects": [secret]}))
+    selecting = {"selector": {"kind": "Secret", "matchLabels": {"a": "b"}}}
+    assert authorship.recorded(selecting) == selecting
+
+
 @pytest.mark.parametrize("kind", ["Secret", "${{ 'Sec' + 'ret' }}"])
 def test_a_recorded_spec_holds_no_secret_values(kind):
     objects = [

@@ -85,10 +85,14 @@ request.userInfo.username + ' may not use the service account ' + variables.acco
 [serviceaccounts], resourceNames: [' + variables.account + '], verbs: [use]}'
 {{- end }}
 
-{{- /* CEL: whether the free-form value in the named variable holds a Secret's values. */}}
+{{- /* CEL: whether the free-form value in the named variable holds a Secret's values. In a
+manifest, a field that no Secret has may be a mistyped place for them. */}}
 {{- define "intentctl.holdsValues" -}}
 (has({{ . }}.data) && !({{ . }}.data in [dyn(null), dyn({})])
   || has({{ . }}.stringData) && !({{ . }}.stringData in [dyn(null), dyn({})])
+  || has({{ . }}.metadata) && {{ . }}.exists(key,
+    !(key in ['apiVersion', 'kind', 'metadata', 'type', 'immutable'])
+    && !({{ . }}[key] in [dyn(null), dyn({}), dyn([]), dyn('')]))
   || has({{ . }}.metadata) && type({{ . }}.metadata) == map
     && has({{ . }}.metadata.annotations) && type({{ . }}.metadata.annotations) == map
     && 'kubectl.kubernetes.io/last-applied-configuration' in {{ . }}.metadata.annotations)
@@ -108,12 +112,14 @@ long list are refused unread. The items of a SecretList need no kind.
 has(goal.inputs) && has(goal.inputs.objects)
 && (type(goal.inputs.objects) == list && size(goal.inputs.objects) > 2000
 || {{ include "intentctl.objects" . }}
-.exists(o, type(o) == map && has(o.kind) && (o.kind == 'Secret'
-  ? o.?apiVersion.orValue('v1') == 'v1' && {{ include "intentctl.holdsValues" "o" }}
+.exists(o, type(o) == map && has(o.kind) && (o.kind in ['Secret', 'secret', 'SECRET']
+  ? o.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+    && {{ include "intentctl.holdsValues" "o" }}
   : {{ include "intentctl.isList" "o" }}
     && (size(o.items) > 2000 || o.items.exists(item, type(item) == map
-      && (o.kind == 'SecretList' || item.?kind.orValue('') == 'Secret'
-        ? item.?apiVersion.orValue('v1') == 'v1' && {{ include "intentctl.holdsValues" "item" }}
+      && (o.kind == 'SecretList' || item.?kind.orValue('') in ['Secret', 'secret', 'SECRET']
+        ? item.?apiVersion.orValue('v1') in ['v1', 'V1', 'core/v1', '/v1']
+          && {{ include "intentctl.holdsValues" "item" }}
         : {{ include "intentctl.isList" "item" }}))))))
 {{- end }}
 

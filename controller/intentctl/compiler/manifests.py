@@ -13,6 +13,11 @@ SERVER_METADATA = frozenset(
     | {"deletionTimestamp", "deletionGracePeriodSeconds"}
 )
 
+SECRET_FIELDS = frozenset({"apiVersion", "kind", "metadata", "type", "immutable"})
+"""All that a Secret may be written with. Any other field may be a mistyped place for values."""
+SECRET_VALUES = frozenset({"data", "stringdata", LAST_APPLIED})
+"""Keys that hold a Secret's values at whatever depth they are put, in lower case."""
+
 _API_VERSION = re.compile(r"([a-z0-9][-.a-z0-9]*/)?[a-z0-9]+")
 _NAMESPACE = re.compile(r"([a-z0-9][-a-z0-9]{0,62})?")
 _NAME = re.compile(r"(?!\.\.?$)[^/%\x00-\x1f\x7f]{1,512}")
@@ -97,12 +102,22 @@ def is_secret(manifest: Json) -> bool:
     return manifest.get("kind") == "Secret" and manifest.get("apiVersion") == "v1"
 
 
+def is_core(api_version: object) -> bool:
+    """Whether it is meant for the core group, even if no server would take it."""
+    return str(api_version).rpartition("/")[0].lower() in ("", "core")
+
+
 def holds_secret_values(manifest: Json) -> bool:
-    if not is_secret(manifest):
+    """A mistyped Secret counts: the server would refuse it only after it had been recorded."""
+    if str(manifest.get("kind")).lower() != "secret" or not is_core(manifest.get("apiVersion")):
         return False
-    annotations = manifest["metadata"].get("annotations")
-    embedded = isinstance(annotations, dict) and LAST_APPLIED in annotations
-    return bool(manifest.get("data") or manifest.get("stringData") or embedded)
+    meta = manifest["metadata"]
+    annotations = meta.get("annotations")
+    return (
+        any(value for key, value in manifest.items() if key not in SECRET_FIELDS)
+        or any(value for key, value in meta.items() if key.lower() in SECRET_VALUES)
+        or (isinstance(annotations, dict) and LAST_APPLIED in annotations)
+    )
 
 
 def prepare(manifests: list[Json], namespace: str, place: str) -> dict[Reference, Json]:

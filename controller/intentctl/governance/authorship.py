@@ -5,7 +5,7 @@ from typing import Any
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.compiler.hashing import canonical, digest
-from intentctl.compiler.manifests import LAST_APPLIED
+from intentctl.compiler.manifests import SECRET_FIELDS, SECRET_VALUES, is_core
 from intentctl.governance.ledger import short
 from intentctl.governance.writes import HIDDEN
 
@@ -50,19 +50,22 @@ def reason_for(intent: Json, revision: str, spent: str) -> str:
     return reason if _written_with_the_spec(intent) else ""
 
 
-def _without_secrets(value: Any, secret: bool = False) -> Any:
-    """Admission refuses a Secret's values, but cannot see through a kind that is an expression."""
+def _without_secrets(value: Any, secret: bool = False, sure: bool = False) -> Any:
+    """Admission refuses a Secret's values, but cannot see through a kind that is an expression,
+    nor through every typo."""
     if isinstance(value, list):
-        return [_without_secrets(item, secret) for item in value]
+        return [_without_secrets(item, secret, sure) for item in value]
     if not isinstance(value, dict):
         return value
-    kind = str(value.get("kind"))
-    core = value.get("apiVersion", "v1") == "v1" or "${{" in str(value.get("apiVersion"))
-    secret = secret or (core and (kind in ("Secret", "SecretList") or "${{" in kind))
+    kind, version = str(value.get("kind")).lower(), str(value.get("apiVersion"))
+    core = is_core(version) or "${{" in version
+    sure = sure or (core and kind in ("secret", "secretlist"))
+    secret = secret or sure or (core and "${{" in kind)
+    strays = value.keys() - SECRET_FIELDS - {"items"} if sure and "metadata" in value else ()
     return {
         key: HIDDEN
-        if secret and part and key in ("data", "stringData", LAST_APPLIED)
-        else _without_secrets(part, secret)
+        if secret and part and (key.lower() in SECRET_VALUES or key in strays)
+        else _without_secrets(part, secret, sure)
         for key, part in value.items()
     }
 
@@ -71,7 +74,7 @@ def recorded(spec: Json) -> Json:
     """A spec as the ledger keeps it."""
     spec = {key: value for key, value in spec.items() if key != "desiredState"}
     text = canonical(spec)
-    return _without_secrets(spec) if b'"Secret' in text or b"${{" in text else spec
+    return _without_secrets(spec) if b'"secret' in text.lower() or b"${{" in text else spec
 
 
 def revision_evidence(intent: Json, authors: tuple[str, ...], reason: str) -> Json:

@@ -81,6 +81,11 @@ def test_an_intent_has_a_limited_number_and_size_of_bundles():
     "text",
     [
         SECRET + "hunter2",
+        SECRET.replace("stringData", "stringdata") + "hunter2",
+        SECRET.replace("stringData", "spec") + "hunter2",
+        SECRET.replace("v1", "core/v1") + "hunter2",
+        SECRET.replace("Secret", "secret") + "hunter2",
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: db, stringData: {k: hunter2}}",
         SECRET + "*hunter2",
         SECRET + "!hunter2!x y",
         SECRET + "{hunter2: a, hunter2: b}",
@@ -91,6 +96,12 @@ def test_a_secret_is_refused_by_place_and_never_quoted(text):
     said = refusal(zipped(text))
     assert said.startswith("InvalidSpec: bundle:")
     assert "hunter2" not in said
+
+
+def test_a_secret_without_values_and_another_groups_secret_pass():
+    objects = [manifest("v1", "Secret", "a", type="Opaque", immutable=True, data={})]
+    objects.append(manifest("example.com/v1", "Secret", "b", spec={"length": 20}))
+    assert unpack(archives.pack(objects))["spec"] == objects
 
 
 def aliases():
