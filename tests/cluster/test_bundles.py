@@ -5,9 +5,9 @@ import json
 import pytest
 
 from intentctl.runtime.artifacts import HOSTS_VARIABLE
-from tests.support import Api, Team, config_map, eventually, manifest
+from tests.support import Api, Team, applied, config_map, eventually, intent, manifest
 from tests.support.bundles import Flux, bundle_of, from_bundle, tarred, text_of
-from tests.support.runs import data, decision, submit
+from tests.support.runs import Run, data, decision, submit
 
 
 def stored(team, *objects, name="bundle"):
@@ -40,6 +40,38 @@ def test_it_is_read_as_the_service_account(team):
     assert '["configmaps"],"verbs":["get"]' in run.stalls("Blocked", "PermissionDenied")
     team.grant(reader, ["get"], ["configmaps"], names=["bundle"])
     run.reaches("Succeeded")
+
+
+def test_another_intents_copy_does_not_stand_in_for_the_right_to_read(team):
+    goal = from_bundle("app", stored(team, config_map("a", v="1")))
+    submit(team, goal).reaches("Succeeded")
+    team.grant(team.service_account("blind"), ["*"], ["configmaps"], names=["a"])
+    team.admin.create(intent("other", goal, authorization={"serviceAccountName": "blind"}))
+    assert "goal app" in Run(team, "other").stalls("Blocked", "PermissionDenied")
+
+
+@pytest.mark.slow
+def test_a_namespace_keeps_only_so_much_pinned_and_goes_on_when_there_is_room(team):
+    def parked(name, bundle):
+        """It holds its bundle while it waits, and never touches the objects."""
+        wait = applied("wait", config_map(name))
+        goals = wait, from_bundle("app", bundle) | {"dependsOn": ["wait"]}
+        team.admin.create(intent(name, *goals, reservedDecisions=[decision("go", "wait")]))
+        return Run(team, name)
+
+    def large(n):
+        return stored(
+            team, *(config_map(f"c{n}-{m}", v="x" * 900_000) for m in range(8)), name=f"b{n}"
+        )
+
+    bundles = [large(n) for n in range(5)]
+    for n in range(4):
+        parked(f"i{n}", bundles[n]).asks("go")
+    parked("same", bundles[0]).asks("go")
+    run = parked("over", bundles[4])
+    assert "32 MiB of bundles in all" in run.stalls("Blocked", "LimitExceeded")
+    team.admin.delete("Intent", "i1")
+    run.asks("go")
 
 
 def test_its_objects_are_judged_shown_repaired_pruned_and_revoked_after_it_is_gone(team):

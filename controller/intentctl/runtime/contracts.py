@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 from intentctl.api import names
@@ -18,15 +19,15 @@ from intentctl.engine.wish import Contract, compile_contract, wish_of, without_b
 from intentctl.runtime import artifacts
 from intentctl.runtime.bundles import Reader, rights_to_read
 from intentctl.runtime.hub import Hub
+from intentctl.runtime.pins import BadBundleError
 from intentctl.runtime.rights import MissingRightsError
 from intentctl.runtime.sandbox import Sandbox
 from intentctl.runtime.sources import current_sources
-from intentctl.runtime.unpacking import unpack
 
 
 class Contracts:
-    def __init__(self, hub: Hub, sandbox: Sandbox) -> None:
-        self._hub, self._sandbox = hub, sandbox
+    def __init__(self, hub: Hub, namespace: str, sandbox: Sandbox) -> None:
+        self._hub, self._namespace, self._sandbox = hub, namespace, sandbox
         self._last: tuple[Contract, Sources] | None = None
         self._has_sources = self._changed = False
         self._misses, self._retry_at = 0, inf
@@ -40,11 +41,16 @@ class Contracts:
         self._changed = self._has_sources
         return self._changed
 
+    def close(self) -> None:
+        self._hub.pins.hold(self._namespace, self, {})
+
     async def of(self, intent: Json, state: State) -> Contract:
         meta, stored = intent["metadata"], intent.get("spec") or {}
         hashed, hub = revision(stored), self._hub
         self._has_sources = self._changed = bool(foreign_outcomes(stored))
         self._retry_at = inf
+        if not self._last:  # each stored plan has a copy of its own
+            state.pins.update(hub.pins.shared(self._namespace, state.pins))
         last, used = self._last or (Contract(""), NO_SOURCES)
         if not self._has_sources:
             sources = NO_SOURCES
@@ -73,26 +79,28 @@ class Contracts:
             sources = replace(sources, bundles=held)
         try:
             arguments = meta["name"], meta["namespace"], stored, sources
-            return await self._sandbox(compile_contract, *arguments)
+            contract = await self._sandbox(compile_contract, *arguments)
         except ProblemError as error:
-            return Contract(revision(stored), error.problem)
+            contract = Contract(revision(stored), error.problem)
+        self._hub.pins.hold(self._namespace, self, contract.pins)
+        return contract
 
     async def _with_bundles(self, intent: Json, sources: Sources, contract: Contract) -> Contract:
-        namespace, pins = intent["metadata"]["namespace"], contract.pins
+        namespace, pins = self._namespace, contract.pins
         while wanted := contract.lacks:
+            read = partial(self._read, namespace, contract.account, wanted)
             began = time.time()
-            try:
-                data = await self._read(namespace, contract.account, wanted)
-            except ProblemError as error:
-                self._misses, now = self._misses + 1, time.time()
-                self._retry_at = now + backoff(self._misses, longest=5) + 4 * (now - began)
-                return without_bundle(contract, error, self._retry_at)
-            try:
-                pin = await unpack(self._hub.workers, namespace, wanted.bundle, data)
-            except ProblemError as error:  # these very bytes are pinned, so waiting cannot help
-                return without_bundle(contract, error)
-            pins = pins | {bundles.key_of(wanted.bundle): pin}
-            contract = await self._compile(intent, sources, pins)
+            async with self._hub.pins.lock(namespace):
+                try:
+                    pin = await self._hub.pins.obtain(namespace, wanted.bundle, read)
+                except BadBundleError as error:
+                    return without_bundle(contract, error)
+                except ProblemError as error:
+                    self._misses, now = self._misses + 1, time.time()
+                    self._retry_at = now + backoff(self._misses, longest=5) + 4 * (now - began)
+                    return without_bundle(contract, error, self._retry_at)
+                pins = pins | {bundles.key_of(wanted.bundle): pin}
+                contract = await self._compile(intent, sources, pins)
         return contract
 
     async def _read(self, namespace: str, account: str, wanted: bundles.Wanted) -> bytes:

@@ -16,6 +16,7 @@ from intentctl.runtime.ballots import Ballots, Key
 from intentctl.runtime.calling import Caller
 from intentctl.runtime.keyring import Keyring
 from intentctl.runtime.outputs import Depot
+from intentctl.runtime.pins import Pins
 from intentctl.runtime.policies import Policies
 from intentctl.runtime.rivals import Successors
 from intentctl.runtime.sandbox import Workers
@@ -53,6 +54,7 @@ class Hub:
         self.caller, self.slots = Caller(connection, namespace, depot), Slots(wake)
         self.watches = Watches(connection)
         self.workers = Workers()
+        self.pins = Pins(self.workers)
         self.account: Shared[Key, Json | None] = Shared(self._read_account)
         self.tenure = Tenure()
         self.stopping = False

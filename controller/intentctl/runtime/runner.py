@@ -52,7 +52,7 @@ class Runner:
         self._key = self.owner.namespace, self.owner.name
         self._store = Store(hub.foreground(self.owner.namespace), self.owner, hub.keyring)
         self._jobs = Jobs(hub, self._key, self._reread, self._durable, self._halted, self._tell)
-        self._contracts = Contracts(hub, self._jobs.sandbox)
+        self._contracts = Contracts(hub, self.owner.namespace, self._jobs.sandbox)
         self._intent, self._pending = intent, True
         self._compiled = intent
         """The version of the Intent that the wish was made from."""
@@ -113,6 +113,7 @@ class Runner:
         finally:
             if self._publisher:
                 self._publisher.close()
+            self._contracts.close()
             self._hub.slots.hold(self._key, [])
             self._hub.watches.follow(self._object_changed, "", frozenset())
 

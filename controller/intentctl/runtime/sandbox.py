@@ -53,6 +53,10 @@ def _limited(function: Callable[..., T], *arguments: Any) -> T:
         resource.setrlimit(resource.RLIMIT_AS, (ceiling, ceiling))
 
 
+def _worker() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _confine)
+
+
 class Workers:
     """Started when first needed. A namespace uses one at a time, so it cannot hold them all."""
 
@@ -66,12 +70,15 @@ class Workers:
         return self._locks.setdefault(namespace, asyncio.Lock())
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        pool: ProcessPoolExecutor | None = await self._idle.get() or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), _confine
-        )
+        pool: ProcessPoolExecutor | None
+        pool = await self._idle.get() or _worker()
         try:
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(pool, _limited, function, *arguments)
+            try:
+                work = pool.submit(_limited, function, *arguments)
+            except BrokenProcessPool:  # it died while idle, through no fault of this work
+                pool = _worker()
+                work = pool.submit(_limited, function, *arguments)
+            return await asyncio.wrap_future(work)
         except BrokenProcessPool:
             pool = None
             raise
