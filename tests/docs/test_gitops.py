@@ -1,6 +1,7 @@
 """examples/gitops. kubectl stands in for the controllers of Argo CD and Flux."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from intentctl.api.status import Phase
 from intentctl.client import dialect
 from intentctl.dev import binaries
 from tests.support import Api, Team, applied, authored, config_map, eventually, manifest, refused
+from tests.support.bundles import bundle_of, from_bundle
 from tests.support.keys import Key
 from tests.support.operators import completed, undone_by
 from tests.support.runs import Run, data, decision, settle, submit
@@ -337,10 +339,29 @@ def test_the_review_fails_on_a_typo_or_an_illegal_plan_and_still_plans_the_rest(
         command = [GITOPS / "pull-request/review.sh", "out", *files]
         return subprocess.run(command, cwd=tmp_path, env=environment).returncode
 
-    assert (review("a good", "typo"), list(tmp_path.glob("out/*"))) == (3, [])
+    assert review("typo", "a good") == 3
+    assert "nongoals" in (tmp_path / "out/lint.md").read_text()
+    assert "go-live" in (tmp_path / "out/plan-a good.md").read_text()
+    absent = {"goals": [from_bundle("app", bundle_of(config_map("a"))[0])], "reservedDecisions": []}
+    (tmp_path / "awaits").write_text(json.dumps(good | {"spec": good["spec"] | absent}))
+    assert (review("awaits"), (tmp_path / "out/lint.md").exists()) == (0, False)
+    assert "does not exist" in (tmp_path / "out/plan-awaits.md").read_text()
     assert review("illegal", "a good") == 3
     assert "frozen" in (tmp_path / "out/plan-illegal.md").read_text()
     assert "go-live" in (tmp_path / "out/plan-a good.md").read_text()
+
+
+def test_the_workflow_reviews_every_kind_of_file_that_holds_an_intent(tmp_path):
+    [workflow] = load("pull-request/workflow.yaml")
+    select = workflow["jobs"]["review"]["steps"][1]["run"].replace("ci/review.sh", "echo")
+    commit = "git -c user.name=a -c user.email=a@example.com commit -qm a --allow-empty"
+    change = "mkdir intents; touch intents/{a.json,b.yaml,c.yml,d.md}; git add ."
+    script = f"git init -q; {commit}; {change}; {commit}; {select}"
+    environment = {"PATH": os.environ["PATH"], "RUNNER_TEMP": "tmp"}
+    said = subprocess.check_output(
+        ["bash", "-ec", script], cwd=tmp_path, env=environment, text=True
+    )
+    assert said.split()[1:] == ["intents/a.json", "intents/b.yaml", "intents/c.yml"]
 
 
 def test_approvals_are_synced_apart_from_the_intents():

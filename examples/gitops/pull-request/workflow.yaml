@@ -17,7 +17,8 @@ jobs:
       - name: Lint and plan the changed Intents
         shell: bash
         run: |
-          git diff -z --name-only --diff-filter=d HEAD^ -- 'intents/*.yaml' |
+          git diff -z --name-only --diff-filter=d HEAD^ -- \
+            'intents/*.yaml' 'intents/*.yml' 'intents/*.json' |
             xargs -0 -r ci/review.sh "$RUNNER_TEMP/plans"
       - name: Post the plans
         if: ${{ !cancelled() }}
