@@ -1,0 +1,75 @@
+"""One Intent's task graph, with each task's state."""
+
+from collections import defaultdict
+
+from intentctl.api.base import Model
+from intentctl.client.knowledge.answers import Answer, Gaps, query
+from intentctl.client.knowledge.dossiers import Dossier, dossier
+from intentctl.client.session import Session
+from intentctl.engine.state import State
+
+
+class TaskNode(Model):
+    id: str
+    goal: str | None
+    """None for a task that the controller added, such as an undo."""
+    outcome: str
+    needs: list[str]
+    state: str
+    """As in `intentctl status`; Unknown if the caller cannot read the plan."""
+    note: str
+    """What it waits for, or why it failed."""
+    capability: str | None
+    decisions: list[str]
+    """Those that are asked about it now, or that its writes were approved under."""
+
+
+class TaskGraph(Answer):
+    intent: str
+    namespace: str
+    phase: str | None
+    run: int | None
+    """None until a run of the present spec has begun."""
+    tasks: list[TaskNode]
+    """Each after those that it needs."""
+
+
+@query
+async def task_graph(session: Session, intent: str) -> TaskGraph:
+    """Every task of an Intent's latest run, with what it needs and how far it has come."""
+    gaps = Gaps()
+    about = await dossier(session, intent, gaps)
+    return gaps.close(
+        TaskGraph(
+            intent=intent,
+            namespace=session.namespace,
+            phase=about.status.get("phase"),
+            run=about.run.number if about.run else None,
+            tasks=tasks_of(about),
+        )
+    )
+
+
+def tasks_of(about: Dossier) -> list[TaskNode]:
+    state = about.state if about.run else State()
+    bound = {task: b.capability for b in state.plan.bindings for task in b.tasks}
+    decisions: dict[str, set[str]] = defaultdict(set)
+    for name, ask in (state.asks | state.attestations).items():
+        for shown in ask.actions:
+            decisions[shown.task].add(name)
+    for step in state.steps.values():
+        if state.run and step.run == state.run.number:
+            decisions[step.task].update(decision.id for decision in step.decisions)
+    return [
+        TaskNode(
+            id=task.id,
+            goal=about.goal_of(task.id),
+            outcome=about.contract.origins.get(task.id, task.outcome),
+            needs=list(task.needs),
+            state="Unknown" if about.plan_hidden else state.progress(task.id).status.value,
+            note=state.progress(task.id).note,
+            capability=bound.get(task.id),
+            decisions=sorted(decisions[task.id]),
+        )
+        for task in about.work.tasks.values()
+    ]

@@ -1,0 +1,160 @@
+"""Finds the Intents of a namespace that use an object, a Capability or a Recipe."""
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from typing import NamedTuple
+
+from intentctl.api import outcomes
+from intentctl.api.base import Json
+from intentctl.client.intents import current_status
+from intentctl.client.knowledge.answers import Gaps
+from intentctl.client.knowledge.dossiers import keeps
+from intentctl.client.knowledge.nodes import Identity, NodeId, Relation, identity_of
+from intentctl.client.session import Session
+from intentctl.cluster.sharing import together
+from intentctl.compiler import manifests
+from intentctl.compiler.actions import CAPABILITY_PREFIX
+from intentctl.engine.state import State
+from intentctl.runtime.records import DamagedError
+from intentctl.runtime.store import read_state
+
+_A_PAGE = 5000
+_PLANS_READ_SINGLY = 32
+
+
+class User(NamedTuple):
+    intent: Json
+    relation: Relation
+
+    @property
+    def name(self) -> str:
+        return str(self.intent["metadata"]["name"])
+
+    @property
+    def phase(self) -> str | None:
+        return current_status(self.intent).get("phase")
+
+
+async def intents_in(session: Session) -> list[Json]:
+    return await session.connection.items(session.path("intents"), limit=_A_PAGE)
+
+
+class Index:
+    """One listing of the Intents, and of the plans of those whose spec does not tell all."""
+
+    def __init__(self, session: Session, intents: list[Json], gaps: Gaps) -> None:
+        self._session, self._gaps = session, gaps
+        self._intents = {intent["metadata"]["name"]: intent for intent in intents}
+        self._named: dict[tuple[str, str, str], list[tuple[str, str, bool]]] = {}
+        self._indirect: set[str] = set()
+        self._plans: dict[str, Json] | None = None
+        for name, intent in self._intents.items():
+            self._scan(name, intent["spec"])
+
+    def _scan(self, name: str, spec: Json) -> None:
+        for way in _ways(spec):
+            inputs, outcome = way.get("inputs", {}), way.get("outcome")
+            listed = inputs.get("objects")
+            if outcome not in outcomes.INPUTS or not isinstance(listed, list):
+                self._indirect.update([name] * (outcome != outcomes.COMPUTED))
+                continue
+            if "bundle" in inputs or "selector" in inputs:
+                self._indirect.add(name)
+            for manifest in manifests.flatten(listed):
+                named = manifests.reference(manifest, self._session.namespace)
+                if not named or "${{" in "".join(named):
+                    self._indirect.add(name)
+                else:
+                    use = name, named.namespace, outcome == outcomes.APPLIED
+                    self._named.setdefault(_key(named.identity), []).append(use)
+
+    async def users(self, node: NodeId) -> list[User]:
+        """By name."""
+        found: dict[str, Relation]
+        if node.kind == "object":
+            found = await self._of_object(node.identity)
+        elif node.kind == "recipe":
+            found = {
+                name: "uses" async for name, s in self._states(node.path) if node.path in s.pins
+            }
+        elif node.path.startswith(CAPABILITY_PREFIX):
+            outcome = node.path.removeprefix(CAPABILITY_PREFIX)
+            found = await self._bound(node.path) | {
+                name: "uses"
+                for name, intent in self._intents.items()
+                if any(way.get("outcome") == outcome for way in _ways(intent["spec"]))
+            }
+        else:
+            found = await self._bound(node.path)
+        return [User(self._intents[name], found[name]) for name in sorted(found)]
+
+    async def _bound(self, capability: str) -> dict[str, Relation]:
+        return {
+            name: "uses"
+            for name, plan in (await self._read_plans()).items()
+            if any(binding["capability"] == capability for binding in plan["spec"]["bindings"])
+        }
+
+    async def _of_object(self, wanted: Identity) -> dict[str, Relation]:
+        uses = [
+            (name, applies)
+            for name, namespace, applies in self._named.get(_key(wanted), ())
+            if wanted[2] in ("", namespace)
+        ]
+        async for name, state in self._states(wanted[3]):
+            applied = [entry.target for entry in state.applied.values()]
+            seen = [target for result in state.results.values() for target in result.targets]
+            seen += [shown.target for ask in state.asks.values() for shown in ask.actions]
+            uses += [
+                (name, target in applied)
+                for target in seen
+                if _key(identity_of(target)) == _key(wanted) and wanted[2] in ("", target.namespace)
+            ]
+        return {
+            name: "keeps" if applies and keeps(self._intents[name]) else "touches"
+            for name, applies in sorted(uses)
+        }
+
+    async def _states(self, word: str) -> AsyncIterator[tuple[str, State]]:
+        """Those that may hold this word."""
+        for name, plan in (await self._read_plans()).items():
+            if plan["status"].get("shelves") or word in plan["status"]["state"]:
+                try:
+                    with self._gaps.reading(f"the plan of Intent {name}"):
+                        yield name, await read_state(self._session.connection, plan)
+                except DamagedError:
+                    self._gaps.unread.append(f"the plan of Intent {name}: it changed or is damaged")
+
+    async def _read_plans(self) -> dict[str, Json]:
+        if self._plans is not None:
+            return self._plans
+        session, wanted, self._plans = self._session, sorted(self._indirect), {}
+        what = "Intents whose objects and tools only their plans name"
+        with self._gaps.reading(f"the plans of {what} ({len(wanted)})"):
+            plans: Sequence[Json | None]
+            if len(wanted) > _PLANS_READ_SINGLY:
+                plans = await session.connection.items(
+                    session.path("capabilityplans"), limit=_A_PAGE
+                )
+            else:
+                paths = (session.path("capabilityplans", name) for name in wanted)
+                plans = await together(map(session.connection.find, paths))
+            uids = {self._intents[name]["metadata"]["uid"] for name in wanted}
+            self._plans = {
+                plan["spec"]["intent"]: plan
+                for plan in plans
+                if plan and plan["spec"]["intentUid"] in uids and plan["spec"]["bindings"]
+            }
+            if unplanned := [name for name in wanted if name not in self._plans]:
+                listed = ", ".join(unplanned[:5]) + ", …" * (len(unplanned) > 5)
+                self._gaps.unread.append(f"{what}, and that are not planned yet: {listed}")
+        return self._plans
+
+
+def _key(identity: Identity) -> tuple[str, str, str]:
+    return identity[0].lower(), identity[1].lower(), identity[3]
+
+
+def _ways(spec: Json) -> Iterator[Json]:
+    for goal in spec.get("goals", ()):
+        yield goal
+        yield from goal.get("alternatives", ())
