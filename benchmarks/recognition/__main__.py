@@ -63,10 +63,12 @@ def score(request: Request, stage: Stage | None) -> Counter[str]:
         spent = tokens(second_opinion(request.text, MENU))
         found = widened(found, stage(request), MENU)
     everything = Recognition(tuple(MENU.outcomes), False, "strong", "schemas", False)
+    detailed = {entry["outcome"] for entry in shown(found, MENU) if "inputs" in entry}
     return Counter(
         requests=1,
         sure=sure,
         recalled=set(request.outcomes) <= set(found.outcomes),
+        detailed=set(request.outcomes) <= detailed,
         first=found.outcomes[0] in request.outcomes,
         cheap=found.model == "cheap",
         sent=spent + tokens(shown(found, MENU)),
@@ -89,6 +91,7 @@ def table(title: str, labelled: list[Request], stage: Stage | None) -> None:
         cells = [counts["sure"], counts["recalled"], counts["first"], *saved, counts["cheap"]]
         print(f"| {' | '.join([language, *cells, counts['predicted']])} |")
     print(f"\nApprovals not foreseen: {n['unforeseen']}.", end=" ")
+    print(f"Right outcomes shown with their schemas: {n['detailed']}.", end=" ")
     print(f"Everything is {n['everything'] // n['requests']} tokens.")
     for request, each in scores:
         if not each["recalled"]:

@@ -9,7 +9,7 @@ from intentctl.language.menu import Menu, Outcome
 from intentctl.language.terms import SENSES, folded, slips, words
 
 _NAME, _DECLARED, _DESCRIBED, _INPUT = 1.0, 0.8, 0.5, 0.35
-_SYNONYM, _TYPO = 0.8, 0.8
+_SYNONYM, _TYPO, _HINT = 0.8, 0.8, 0.5
 _PLACEHOLDER = re.compile(r"\{\w+\}")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -31,11 +31,12 @@ class Index:
             self._terms[term] = {name: weight * rarity for name, weight in weights.items()}
         self._spellings = {slip: word for word in (*SENSES, *found) for slip in slips(word)}
 
-    def scores(self, said: Iterable[str]) -> Scores:
+    def scores(self, said: Iterable[str], hints: Iterable[str]) -> Scores:
         """A word that only one outcome has, and has in its name, gives it 1."""
         best: dict[str, Scores] = {}
-        for word in dict.fromkeys(said):
-            meant, trust = self._meant(word)
+        for word, worth in (dict.fromkeys(hints, _HINT) | dict.fromkeys(said, 1.0)).items():
+            meant = self._meant(word)
+            trust = worth if meant == word else worth * _TYPO
             senses = SENSES.get(meant, ())
             # Words of one meaning count once, as do the meanings of one word.
             group = best.setdefault(senses[0] if senses else meant, {})
@@ -50,11 +51,11 @@ class Index:
                 total[name] = total.get(name, 0) + weight
         return total
 
-    def _meant(self, word: str) -> tuple[str, float]:
+    def _meant(self, word: str) -> str:
         if word in self._terms or word in SENSES:
-            return word, 1
+            return word
         near = [self._spellings[slip] for slip in slips(word) if slip in self._spellings]
-        return min(near, default=word), _TYPO
+        return min(near, default=word)
 
 
 def _texts(outcome: Outcome) -> Iterator[tuple[float, str]]:

@@ -16,13 +16,13 @@ from intentctl.language.ranking import Index, input_names
 
 Context = Literal["names", "schemas", "full"]
 
-MAX_READ = 2000
+MAX_READ = 1000
 """The rules read so many characters, and are unsure of a longer request."""
 # Any change to a cluster can be said with these, so they are always offered.
 _GENERAL = (built_in.APPLIED, built_in.PATCHED, built_in.DELETED, built_in.OBSERVED)
 _GUARDED_GROUPS = ("rbac.authorization.k8s.io", "admissionregistration.k8s.io")
-_CONVINCING = 0.6
-_RIVAL = 0.3
+_CONVINCING = 0.7
+_RIVAL = 0.2
 _PER_CLAUSE = 12
 _LEADING = 5
 _MAX_NAMED = 8
@@ -52,9 +52,9 @@ def recognise(request: str, menu: Menu) -> Recognition:
     known = _prepared(_Known(menu))
     roles, goals, ranks = set(), [], dict[str, float]()
     doubt = len(request) > MAX_READ
-    for role, words in clauses(request[:MAX_READ]):
+    for role, words, hints in clauses(request[:MAX_READ]):
         roles.add(role)
-        scores = known.index.scores(words)
+        scores = known.index.scores(words, hints)
         # "Don't let it reach the database" may be a goal, so a limit also adds outcomes.
         aside = role in ("limit", "approval")
         best = nlargest(3 if aside else _PER_CLAUSE + 1, scores, key=scores.__getitem__)

@@ -40,7 +40,7 @@ _FILLER = frozenset(FILLER.split())
 
 def words(text: str) -> Iterator[str]:
     """The stems of folded text. Chinese has no spaces: it gives the common words in it, and
-    each pair of neighbouring characters."""
+    each pair of neighbouring characters that is not inside one."""
     before = ""
     for latin, han, other in _PIECES.findall(text):
         root = stem(latin)
@@ -52,7 +52,8 @@ def words(text: str) -> Iterator[str]:
             yield from _chinese(han)
         elif other:
             yield other
-        before = root
+        if latin not in ("it", "them"):
+            before = root
 
 
 def _chinese(run: str) -> Iterator[str]:
@@ -65,7 +66,7 @@ def _chinese(run: str) -> Iterator[str]:
                     yield word
                 break
         pair = run[at : at + 2]
-        if len(pair) == 2 and pair not in SENSES and _FILLER.isdisjoint((pair, *pair)):
+        if len(pair) == 2 and at + 2 > covered and _FILLER.isdisjoint(pair):
             yield pair
 
 

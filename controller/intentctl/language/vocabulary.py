@@ -7,17 +7,17 @@
 MEANINGS = """
 create make new add provision set_up spin_up stand_up bring_up open need 创建 建立 新建 新增 添加 增加 加上 开通 申请 搭建 建 加 开
 delete remove drop destroy tear_down get_rid wipe erase purge kill retire clean decommission 删除 删 移除 销毁 清除 清理 去掉 拿掉 干掉 砍 拆 下线 回收
-change update set edit modify patch configure adjust tweak 修改 更改 变更 更新 设置 设定 调整 改 调 设
+change update set edit modify patch configure adjust tweak 编辑 修改 更改 变更 更新 设置 设定 调整 改 调 设
 increase raise grow expand bump enlarge extend resize bigger larger more double 扩容 扩充 扩大 扩展 提高 加大 调大 调高 增大
-scale replica copy instance shrink 副本 扩容 缩容 扩展 缩减 实例
+scale replica copy instance shrink 副本 扩容 缩容 扩展 缩减 缩 实例
 autoscale autoscaler hpa automatically 自动 伸缩 扩缩
 release deploy ship roll_out rollout launch go_live upgrade version image 发布 部署 上线 发版 升级 版本 推出 上版 版
 roll_back rollback revert undo previous earlier revision back 回滚 回退 退回 撤回 还原 上一 旧版
 restart reboot bounce recycle reload kick 重启 重新启动 重开
 pause suspend hold freeze halt stop 暂停 停止 冻结 挂起 停
-abort cancel stop call_off abandon 终止 中止 取消 放弃
+abort cancel stop call_off abandon 终止 中止 取消 放弃 撤
 enable turn_on switch_on activate 启用 开启 打开
-disable turn_off switch_off deactivate off 禁用 停用 关闭 关掉
+disable turn_off switch_off deactivate off 禁用 停用 关闭 关掉 关
 switch cutover cut_over flip swap failover fail_over promote 切换 切到 切
 promote graduate full 全量 晋升 提升 转正
 move migrate shift transfer 迁移 转移 搬 移
@@ -49,7 +49,7 @@ bucket s3 object_storage blob 桶 对象存储 物件储存
 unused orphan stale leftover idle unattached 闲置 没用 未使用 无用
 backup back_up dump snapshot 备份 快照
 restore recover bring_back 恢复 还原 复原 回复
-database db postgres postgresql mysql sql table 数据库 资料库 库
+database db pg postgres postgresql mysql sql table 数据库 资料库 库
 schema migration ddl 迁移 表结构
 primary standby replica 主库 从库 备库 主从 主备
 cache redis memcached 缓存 快取
@@ -58,7 +58,7 @@ queue topic kafka broker message 队列 伫列 主题 消息 讯息
 consumer offset replay rewind reprocess 消费 位点 偏移 重放
 retry resend redrive requeue again 重试 重发 重送 重新
 index elasticsearch opensearch reindex 索引
-access permission right role rbac privilege admin 权限 授权 角色 访问 存取 管理员
+access permission right role rbac privilege admin editor viewer 权限 授权 角色 访问 存取 管理员
 grant give allow let permit 授予 允许 放行 开放 给 让
 revoke take_away withdraw offboard 撤销 收回 吊销 取消
 audit review who 审计 稽核 谁
@@ -75,7 +75,7 @@ image docker registry 镜像 映像
 build compile 构建 建置 编译 打包
 dependency package library licence license 依赖 相依 套件 物料
 network firewall connect reach talk port 网络 网路 防火墙 连接 连线 端口 连 埠
-block ban deny blacklist blocklist isolate quarantine cut_off 封锁 封禁 屏蔽 隔离 阻挡 拦截 黑名单 封 挡
+block ban deny blacklist blocklist isolate quarantine cut_off 封锁 封禁 屏蔽 隔离 阻挡 拦截 断网 黑名单 封 挡
 ip address cidr subnet 地址 位址 网段
 dns domain record hostname host cname 域名 网域 解析
 expose ingress route public internet outside 暴露 公开 对外 外网 公网 入口 路由
@@ -85,7 +85,7 @@ alert alarm warn page 告警 警报 报警 警示
 silence mute snooze quiet suppress 静默 静音 屏蔽
 dashboard graph chart grafana panel 仪表板 仪表盘 看板 面板 图表
 metric prometheus latency monitor p99 error_rate 指标 监控 延迟 错误率
-log logging 日志
+log logging 日志 纪录
 level verbose debug 级别 等级
 health probe liveness readiness 健康 探针 探测
 availability available uptime slo objective 可用
@@ -112,8 +112,8 @@ a an the of to for in on at by with from into as and or it its this that these t
 i we you me my our us your their his her he she is are was were be been being am do does did has
 have had can could would should will shall may might please pls kindly want like just now also so
 some any all one there here what which when if than then but about up out over s t ll re ve d m
-thanks thank hi hello hey ok okay right_now right_away asap today first
-请 帮我 帮忙 麻烦 一下 把 将 的 了 吧 吗 呢 在 到 为 和 与 个 一个 这个 那个 我们 我 你 是 谢谢 先 马上 立刻 现在
+not no don cannot must again everything thanks thank hi hello hey ok okay right_now right_away asap today first
+请 帮我 帮忙 麻烦 一下 把 将 的 了 吧 吗 呢 在 到 为 和 与 个 一个 这个 那个 我们 我 你 是 谢谢 先 马上 立刻 现在 赶紧 可以 它
 """
 
 # A Traditional character, then its Simplified form. One that is missing only matches itself.
@@ -132,5 +132,6 @@ _PAIRS = """
 遷迁 選选 還还 邊边 郵邮 釋释 針针 銷销 錄录 錢钱 錯错 鍵键 鎖锁 鏈链 鏡镜 鐘钟 鑰钥 長长 門门 閉闭 開开 閒闲 間间 閘闸
 閱阅 關关 隊队 階阶 際际 隨随 險险 隱隐 雙双 離离 難难 雲云 電电 靜静 響响 頁页 項项 順顺 須须 預预 頻频 題题 額额 類类
 顯显 風风 餘余 驅驱 騰腾 驗验 體体 麼么 點点 叢丛 絲丝 煙烟 佔占 夥伙 隻只 臺台 慮虑 擬拟 氣气 聽听 讚赞 購购 釘钉 頭头
+輯辑 貼贴
 """.split()  # noqa: SIM905
 SIMPLIFIED = str.maketrans({pair[0]: pair[1] for pair in _PAIRS})
