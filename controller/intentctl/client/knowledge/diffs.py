@@ -139,9 +139,13 @@ async def _revisions(
     if not (history := await history_of(session, name, stored)):
         raise ClientError(f"Intent {name} has no history in namespace {session.namespace}")
     with reading.readable(history):
-        compared, entries = reading.compare(history, first, last, None), history.entries.values()
-        assert compared.after
+        entries = history.entries.values()
         specs = {one.number: one.spec or {} for one in revisions(entries)}
+        if len(specs) == 1 and first is None:
+            lone = f"Intent {name} has no revision before that of run {min(specs)}"
+            raise ClientError(f"{lone}; give a manifest to compare it with")
+        compared = reading.compare(history, first, last, None)
+        assert compared.after
         plans = {e["run"]: e["evidence"] for e in entries if e["event"] == Move.PLAN}
         before, after = (
             _Side(f"run:{name}/{one.number}", specs[one.number], plans.get(one.number))

@@ -19,6 +19,8 @@ from intentctl.engine.work import work_of
 from intentctl.governance.history import History
 from intentctl.governance.verification import Fault, faults, flaws
 
+UNBOUND = "(none)"
+
 
 @dataclass(frozen=True)
 class Dossier:
@@ -69,9 +71,11 @@ async def dossier(session: Session, name: str, gaps: Gaps) -> Dossier:
     intent = await session.intent(name)
     plan = await session.plan(intent)
     state = plan[1] if plan else State()
-    if hidden := not plan and not await session.may("get", "capabilityplans", name):
+    forbidden = not plan and not await session.may("get", "capabilityplans", name)
+    lost = not plan and bool(intent.get("status", {}).get("run"))
+    if forbidden:
         gaps.unread.append(f"the plan of Intent {name}, with its tasks' states: no right to read")
-    elif not plan and intent.get("status", {}).get("run"):
+    elif lost:
         gaps.unread.append(f"the plan of Intent {name}: it is missing or damaged")
     if state.run and state.run.revision == revision(intent["spec"]):
         contract = recipes.pinned(intent, state)
@@ -79,7 +83,7 @@ async def dossier(session: Session, name: str, gaps: Gaps) -> Dossier:
         contract = await recipes.contract(session, intent, state, gaps.unread)
     if contract.problem:
         gaps.unread.append(f"the tasks of Intent {name}: {contract.problem.message}")
-    return Dossier(intent, contract, state, hidden)
+    return Dossier(intent, contract, state, forbidden or lost)
 
 
 async def objects_of(session: Session, about: Dossier) -> dict[str, list[Identity]]:
@@ -125,3 +129,29 @@ async def checked(session: Session, history: History, gaps: Gaps) -> tuple[list[
     except ClientError as error:
         gaps.unread.append(f"no signature was checked: {error}")
     return flaws(history), False
+
+
+def capabilities_of(state: State) -> dict[str, str]:
+    """By task. A plan does not bind a task that was carried over; its step may still tell."""
+    chosen = {
+        task: candidate.capability
+        for task, candidates in state.candidates.items()
+        for candidate in candidates
+        if candidate.verdict == "chosen"
+    }
+    called = {
+        step.task: undo.target.name
+        for step in sorted(state.steps.values(), key=lambda step: step.run)
+        for undo in step.happened
+        if undo.verb == "call"
+    }
+    return (
+        called
+        | chosen
+        | {
+            task: binding.capability.partition("@")[0]
+            for binding in state.plan.bindings
+            for task in binding.tasks
+            if binding.capability != UNBOUND
+        }
+    )

@@ -13,7 +13,7 @@ from intentctl.client.knowledge.answers import Answer, Gaps, clipped, query
 from intentctl.client.knowledge.dossiers import Dossier, checked, dossier, history_of, readiness
 from intentctl.client.knowledge.guards import policies_over
 from intentctl.client.knowledge.tasks import tasks_of
-from intentctl.client.knowledge.users import intents_in
+from intentctl.client.knowledge.users import listed
 from intentctl.client.session import Session
 from intentctl.engine.transitions import WORKING, Status
 from intentctl.governance.verification import Kind
@@ -28,8 +28,17 @@ _ADVICE: dict[str, str] = {
     Reason.INVALID_SPEC: "mend the spec, and apply it again",
     Reason.NON_GOAL_VIOLATED: "change the goal; no approval overrides a non-goal",
     Reason.CONSTRAINT_VIOLATED: "change the goal; no approval overrides a constraint",
-    "NotSeen": "wait a moment; if it stays so, run: intentctl doctor",
+    Reason.AWAITING_PROPOSAL: "run: intentctl propose {} -f FILE",
+    Reason.DECISION_TIMED_OUT: "run: intentctl retry {}",
+    Reason.OUTCOME_UNKNOWN: "have a person find out what happened, and run: intentctl resolve {}",
     "Superseded": "delete it",
+}
+_PHASES: dict[str | None, tuple[Severity, str]] = {
+    Phase.FAILED: ("error", "edit the Intent, or remove the cause and run: intentctl retry {}"),
+    Phase.BLOCKED: ("error", "remove the cause; to follow it, run: intentctl status {}"),
+    Phase.COMPENSATING: ("warning", "wait for the undo to end, and see what it leaves"),
+    Phase.PAUSED: ("info", "run: intentctl resume {}"),
+    None: ("info", "wait a moment; if it stays so, run: intentctl doctor"),
 }
 _TASK_TROUBLES: dict[str, Severity] = {
     Status.BROKEN: "error",
@@ -44,7 +53,7 @@ class Finding(Model):
     node: str
     message: str
     advice: str
-    """What to do."""
+    """What to do. Unlike `message`, it holds no text that a user or a tool wrote."""
 
 
 class Findings(Answer):
@@ -70,7 +79,7 @@ async def get_findings(
     if severity not in _SEVERITIES:
         raise ClientError(f"severity is {severity!r}; it must be one of {', '.join(_SEVERITIES)}")
     if intent is None:
-        intents = await intents_in(session)
+        intents = await listed(session, "intents")
         found = [finding for one in intents for finding in _in_status(one)]
     else:
         about = await dossier(session, nodes.parse(intent, ("intent",)).intent, gaps)
@@ -85,8 +94,8 @@ async def get_findings(
                     "error", rules.broken.reason, f"policy:{name}", rules.broken.message, advice
                 )
             )
-    listed = _SEVERITIES[: _SEVERITIES.index(severity) + 1]
-    ranked = (finding for level in listed for finding in found if finding.severity == level)
+    wanted = _SEVERITIES[: _SEVERITIES.index(severity) + 1]
+    ranked = (finding for level in wanted for finding in found if finding.severity == level)
     return gaps.close(
         Findings(
             intents=len(intents),
@@ -105,27 +114,17 @@ def _in_status(intent: Json) -> Iterator[Finding]:
     name, status = intent["metadata"]["name"], current_status(intent)
     node, which = f"intent:{name}", f"{name} -n {intent['metadata']['namespace']}"
     phase, ready = status.get("phase"), readiness(intent)
-    if phase in (Phase.FAILED, Phase.BLOCKED, Phase.COMPENSATING, Phase.PAUSED, None):
-        levels: dict[object, Severity] = {Phase.FAILED: "error", Phase.BLOCKED: "error"}
-        levels[Phase.COMPENSATING] = "warning"
-        message, _, command = ready["message"].rpartition("; run: intentctl ")
-        advice = _ADVICE.get(ready["reason"], f"run: intentctl status {which}")
-        if phase == Phase.FAILED:
-            message, command = ready["message"].rpartition("; edit the Intent, or run: ")[0], ""
-            advice = f"edit the Intent, or remove the cause and run: intentctl retry {which}"
-        elif message:
-            advice = f"run: intentctl {command}"
-        yield _finding(
-            levels.get(phase, "info"), ready["reason"], node, message or ready["message"], advice
-        )
+    if phase in _PHASES:
+        severity, advice = _PHASES[phase]
+        advice = advice if phase == Phase.FAILED else _ADVICE.get(ready["reason"], advice)
+        yield _finding(severity, ready["reason"], node, ready["message"], advice.format(which))
     for pending in status.get("pendingDecisions", ()):
         decision, owners = f"decision:{name}/{pending['id']}", pending["owners"]
         who = [*owners.get("users", ()), *(f"group {g}" for g in owners.get("groups", ()))]
         tally = f"{len(pending.get('votes', ()))} of {pending['quorum']} approvals"
-        advice = f"ask {' or '.join(who[:4])} to run: intentctl approve {which}"
-        yield _finding(
-            "warning", "AwaitingApproval", decision, f"{pending['question']} ({tally})", advice
-        )
+        message = f"{pending['question']} ({tally}; owners: {', '.join(who[:4])})"
+        advice = f"ask an owner to run: intentctl approve {which}"
+        yield _finding("warning", "AwaitingApproval", decision, message, advice)
         for vote in pending.get("ignoredVotes", ()):
             message = f"the vote of {vote['user'] or 'nobody'} does not count: {vote['why']}"
             yield _finding(

@@ -2,17 +2,16 @@
 
 from pydantic import Field
 
-from intentctl.api.base import Json, Model
+from intentctl.api.base import Model
 from intentctl.client.knowledge import nodes
 from intentctl.client.knowledge.answers import Answer, Gaps, clipped, query
 from intentctl.client.knowledge.dossiers import Dossier, dossier, objects_of
 from intentctl.client.knowledge.nodes import SHARED, NodeId, Relation, object_id
 from intentctl.client.knowledge.tasks import tasks_of
-from intentctl.client.knowledge.users import Index, User, intents_in
+from intentctl.client.knowledge.users import Index, User, listed
 from intentctl.client.session import Session
 from intentctl.compiler.ordering import downstream
 from intentctl.engine.steps import undo_order
-from intentctl.runtime.rights import started
 
 _CONSEQUENCES: dict[tuple[str, Relation], str] = {
     ("object", "keeps"): "it puts back the fields that it applied, if they are changed",
@@ -42,9 +41,10 @@ class Impact(Answer):
     """Those that a change may put to people again."""
     subjects: list[str] = Field(default_factory=list)
     """Whom the Intent says that it affects."""
-    undoable: list[str] = Field(default_factory=list)
-    """The writes that a revocation would take back, in that order."""
-    irreversible: list[str] = Field(default_factory=list)
+    undoable: list[str] | None = None
+    """The writes that a revocation would take back, in that order. Like `irreversible`, it is
+    given for an Intent or a part of one, if the caller can read its plan."""
+    irreversible: list[str] | None = None
     """What a revocation would leave, and what cannot be undone once it runs."""
 
 
@@ -61,7 +61,7 @@ async def impact(session: Session, node: str, limit: int = 50) -> Impact:
     gaps = Gaps(limit)
     if root.kind not in SHARED:
         return gaps.close(await _of_part(session, root, gaps))
-    users = await Index(session, await intents_in(session), gaps).users(root)
+    users = await Index(session, await listed(session, "intents"), gaps).users(root)
     users = gaps.first("dependents", sorted(users, key=lambda user: user.relation))
     dependents = [_dependent(user, root) for user in users]
     return gaps.close(Impact(node=str(root), namespace=session.namespace, dependents=dependents))
@@ -74,12 +74,6 @@ def _dependent(user: User, on: NodeId) -> Dependent:
 
 
 async def _of_part(session: Session, root: NodeId, gaps: Gaps) -> Impact:
-    async def listed() -> list[Json]:
-        with gaps.reading("the other Intents, which may share its objects"):
-            return await intents_in(session)
-        return []
-
-    listing = started(listed())
     about = await dossier(session, root.intent, gaps)
     tasks = about.contract.graph.tasks
     own = {id for id in tasks if root.local in ("", id) or id.startswith(f"{root.local}.")}
@@ -100,9 +94,13 @@ async def _of_part(session: Session, root: NodeId, gaps: Gaps) -> Impact:
     ]
     touched = await objects_of(session, about)
     objects = list({object_id(o): None for id in tasks if id in reached for o in touched[id]})
-    others = [i for i in await listing if i["metadata"]["name"] != about.name]
-    index = Index(session, others, gaps)
-    sharing = [_dependent(user, one) for one in objects for user in await index.users(one)]
+    sharing: list[Dependent] = []
+    with gaps.reading("the other Intents, which may share its objects"):
+        others = [
+            i for i in await listed(session, "intents") if i["metadata"]["name"] != about.name
+        ]
+        shared = await Index(session, others, gaps).of_objects(objects)
+        sharing = [_dependent(user, one) for one, users in shared.items() for user in users]
     goals = set(filter(None, map(about.goal_of, reached)))
     decisions = {name for id in reached & progress.keys() for name in progress[id].decisions}
     decisions |= {r.decision.id for r in about.contract.rules.reservations if r.goals & goals}
@@ -120,8 +118,8 @@ async def _of_part(session: Session, root: NodeId, gaps: Gaps) -> Impact:
             "subjects",
             (s.id for s in about.contract.subjects if not s.goals or reached.intersection(s.goals)),
         ),
-        undoable=gaps.first("undoable", undoable),
-        irreversible=gaps.first("irreversible", map(clipped, irreversible)),
+        undoable=None if about.plan_hidden else gaps.first("undoable", undoable),
+        irreversible=None if about.plan_hidden else gaps.first("irreversible", irreversible),
     )
 
 
@@ -149,4 +147,4 @@ def _undo(about: Dossier, tasks: set[str] | None) -> tuple[list[str], list[str]]
         if not shown.reversible and shown.action not in done
         if tasks is None or shown.task in tasks
     }
-    return undoable, [*left, *coming]
+    return undoable, [clipped(line) for line in (*left, *coming)]

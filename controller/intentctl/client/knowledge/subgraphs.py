@@ -6,7 +6,7 @@ from intentctl.client.knowledge.dossiers import dossier, history_of, objects_of
 from intentctl.client.knowledge.graphs import Graph
 from intentctl.client.knowledge.guards import policies_over, policy_guards
 from intentctl.client.knowledge.nodes import KINDS, SHARED, Edge, Kind, Node, NodeId
-from intentctl.client.knowledge.users import Index, intents_in
+from intentctl.client.knowledge.users import Index, listed
 from intentctl.client.session import Session
 
 MAX_DEPTH = 6
@@ -73,7 +73,7 @@ async def _own(session: Session, root: NodeId, wanted: set[Kind], gaps: Gaps) ->
     objects = await objects_of(session, about)
     graph.add_plan(about, objects)
     if "policy" in wanted:
-        namespaces = {identity[2] for listed in objects.values() for identity in listed}
+        namespaces = {identity[2] for some in objects.values() for identity in some}
         for guard in policy_guards(await policies_over(session, namespaces, gaps)):
             graph.add_guard(guard, about.id("intent"))
     if wanted & _FROM_HISTORY:
@@ -84,7 +84,7 @@ async def _own(session: Session, root: NodeId, wanted: set[Kind], gaps: Gaps) ->
 
 
 async def _shared(session: Session, root: NodeId, gaps: Gaps) -> Graph:
-    graph, intents = Graph(), await intents_in(session)
+    graph, intents = Graph(), await listed(session, "intents")
     if root.kind == "policy":
         for name, rules in (await policies_over(session, set(), gaps)).items():
             policy = graph.add(

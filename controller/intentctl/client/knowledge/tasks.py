@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from intentctl.api.base import Model
 from intentctl.client.knowledge.answers import Answer, Gaps, query
-from intentctl.client.knowledge.dossiers import Dossier, dossier
+from intentctl.client.knowledge.dossiers import Dossier, capabilities_of, dossier
 from intentctl.client.session import Session
 from intentctl.engine.state import State
 
@@ -52,7 +52,7 @@ async def task_graph(session: Session, intent: str) -> TaskGraph:
 
 def tasks_of(about: Dossier) -> list[TaskNode]:
     state = about.state if about.run else State()
-    bound = {task: b.capability for b in state.plan.bindings for task in b.tasks}
+    bound = capabilities_of(state)
     decisions: dict[str, set[str]] = defaultdict(set)
     for name, ask in (state.asks | state.attestations).items():
         for shown in ask.actions:

@@ -7,7 +7,7 @@ from intentctl.api import outcomes
 from intentctl.api.base import Json
 from intentctl.client.intents import current_status
 from intentctl.client.knowledge.answers import Gaps
-from intentctl.client.knowledge.dossiers import keeps
+from intentctl.client.knowledge.dossiers import UNBOUND, capabilities_of, keeps
 from intentctl.client.knowledge.nodes import Identity, NodeId, Relation, identity_of
 from intentctl.client.session import Session
 from intentctl.cluster.sharing import together
@@ -17,7 +17,6 @@ from intentctl.engine.state import State
 from intentctl.runtime.records import DamagedError
 from intentctl.runtime.store import read_state
 
-_A_PAGE = 5000
 _PLANS_READ_SINGLY = 32
 
 
@@ -34,8 +33,10 @@ class User(NamedTuple):
         return current_status(self.intent).get("phase")
 
 
-async def intents_in(session: Session) -> list[Json]:
-    return await session.connection.items(session.path("intents"), limit=_A_PAGE)
+async def listed(session: Session, plural: str) -> list[Json]:
+    """From the API server's cache, which is several times quicker and may lag by a moment."""
+    page = await session.connection.call("GET", session.path(plural), resourceVersion="0")
+    return page["items"] or []
 
 
 class Index:
@@ -53,66 +54,77 @@ class Index:
     def _scan(self, name: str, spec: Json) -> None:
         for way in _ways(spec):
             inputs, outcome = way.get("inputs", {}), way.get("outcome")
-            listed = inputs.get("objects")
-            if outcome not in outcomes.INPUTS or not isinstance(listed, list):
+            objects = inputs.get("objects")
+            if outcome not in outcomes.INPUTS or not isinstance(objects, list):
                 self._indirect.update([name] * (outcome != outcomes.COMPUTED))
                 continue
-            if "bundle" in inputs or "selector" in inputs:
-                self._indirect.add(name)
-            for manifest in manifests.flatten(listed):
+            for manifest in manifests.flatten(objects):
                 named = manifests.reference(manifest, self._session.namespace)
                 if not named or "${{" in "".join(named):
                     self._indirect.add(name)
                 else:
-                    use = name, named.namespace, outcome == outcomes.APPLIED
-                    self._named.setdefault(_key(named.identity), []).append(use)
+                    self._note(named.identity, name, applies=outcome == outcomes.APPLIED)
 
     async def users(self, node: NodeId) -> list[User]:
         """By name."""
-        found: dict[str, Relation]
         if node.kind == "object":
-            found = await self._of_object(node.identity)
-        elif node.kind == "recipe":
+            return (await self.of_objects([node]))[node]
+        if node.kind == "recipe":
             found = {
-                name: "uses" async for name, s in self._states(node.path) if node.path in s.pins
+                name async for name, state in self._states(node.path) if node.path in state.pins
             }
         elif node.path.startswith(CAPABILITY_PREFIX):
             outcome = node.path.removeprefix(CAPABILITY_PREFIX)
             found = await self._bound(node.path) | {
-                name: "uses"
+                name
                 for name, intent in self._intents.items()
                 if any(way.get("outcome") == outcome for way in _ways(intent["spec"]))
             }
         else:
-            found = await self._bound(node.path)
-        return [User(self._intents[name], found[name]) for name in sorted(found)]
+            found = await self._bound(node.path) | {
+                name
+                async for name, state in self._states(node.path)
+                if node.path in capabilities_of(state).values()
+            }
+            if unsure := sorted(await self._bound(UNBOUND) - found):
+                why = "their plans bind none to tasks that are carried over or not yet planned"
+                self._gaps.unread.append(f"the Capabilities of {_some(unsure)}: {why}")
+        return [User(self._intents[name], "uses") for name in sorted(found)]
 
-    async def _bound(self, capability: str) -> dict[str, Relation]:
+    async def _bound(self, capability: str) -> set[str]:
         return {
-            name: "uses"
+            name
             for name, plan in (await self._read_plans()).items()
-            if any(binding["capability"] == capability for binding in plan["spec"]["bindings"])
+            for binding in plan["spec"]["bindings"]
+            if binding["capability"].partition("@")[0] == capability
         }
 
-    async def _of_object(self, wanted: Identity) -> dict[str, Relation]:
-        uses = [
+    async def of_objects(self, objects: list[NodeId]) -> dict[NodeId, list[User]]:
+        if not objects:
+            return {}
+        async for name, state in self._states("" if objects[1:] else objects[0].identity[3]):
+            applied = {entry.target for entry in state.applied.values()}
+            seen = {target for result in state.results.values() for target in result.targets}
+            seen |= {shown.target for ask in state.asks.values() for shown in ask.actions}
+            for target in seen:
+                self._note(identity_of(target), name, applies=target in applied)
+        return {node: self._of_object(node.identity) for node in objects}
+
+    def _of_object(self, wanted: Identity) -> list[User]:
+        """An id with no namespace matches any, as a spec does not show a kind's scope."""
+        uses = sorted(
             (name, applies)
             for name, namespace, applies in self._named.get(_key(wanted), ())
             if wanted[2] in ("", namespace)
+        )
+        return [
+            User(intent, "keeps" if applies and keeps(intent) else "touches")
+            for name, applies in dict(uses).items()
+            for intent in [self._intents[name]]
         ]
-        async for name, state in self._states(wanted[3]):
-            applied = [entry.target for entry in state.applied.values()]
-            seen = [target for result in state.results.values() for target in result.targets]
-            seen += [shown.target for ask in state.asks.values() for shown in ask.actions]
-            uses += [
-                (name, target in applied)
-                for target in seen
-                if _key(identity_of(target)) == _key(wanted) and wanted[2] in ("", target.namespace)
-            ]
-        return {
-            name: "keeps" if applies and keeps(self._intents[name]) else "touches"
-            for name, applies in sorted(uses)
-        }
+
+    def _note(self, identity: Identity, intent: str, *, applies: bool) -> None:
+        self._named.setdefault(_key(identity), []).append((intent, identity[2], applies))
 
     async def _states(self, word: str) -> AsyncIterator[tuple[str, State]]:
         """Those that may hold this word."""
@@ -132,9 +144,7 @@ class Index:
         with self._gaps.reading(f"the plans of {what} ({len(wanted)})"):
             plans: Sequence[Json | None]
             if len(wanted) > _PLANS_READ_SINGLY:
-                plans = await session.connection.items(
-                    session.path("capabilityplans"), limit=_A_PAGE
-                )
+                plans = await listed(session, "capabilityplans")
             else:
                 paths = (session.path("capabilityplans", name) for name in wanted)
                 plans = await together(map(session.connection.find, paths))
@@ -145,9 +155,14 @@ class Index:
                 if plan and plan["spec"]["intentUid"] in uids and plan["spec"]["bindings"]
             }
             if unplanned := [name for name in wanted if name not in self._plans]:
-                listed = ", ".join(unplanned[:5]) + ", …" * (len(unplanned) > 5)
-                self._gaps.unread.append(f"{what}, and that are not planned yet: {listed}")
+                self._gaps.unread.append(
+                    f"{what}, and that are not planned yet: {_some(unplanned)}"
+                )
         return self._plans
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
 
 
 def _key(identity: Identity) -> tuple[str, str, str]:
