@@ -5,6 +5,14 @@ spec:
   provides: namespace.onboarded
   version: 1.0.0
   description: Creates a namespace with a quota and closed ingress, then lets a group in.
+  phrases:
+    - language: en
+      text: "onboard namespace {name} for group {group} [with role {role}] [with quota {quota}]"
+    - language: zh-Hant
+      text: "為群組 {group} (開通|建立)命名空間 {name}[，角色為 {role}][，配額為 {quota}]"
+    - language: zh-Hans
+      text: "为(组|群组) {group} (开通|创建)命名空间 {name}[，角色为 {role}][，配额为 {quota}]"
+  keywords: [onboard, namespace, team, tenant, quota, 命名空間, 開通, 團隊, 配額, 命名空间, 开通, 团队, 配额]
   parameters:
     - {name: name, description: The namespace.}
     - {name: group, description: The group that works in it.}

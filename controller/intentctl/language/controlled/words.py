@@ -1,0 +1,139 @@
+"""Cuts a line into tokens. Width, letter case and script are folded for comparing, never in
+a quoted value."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+_PAIRS = (
+    "標标 條条 準准 刪删 變变 動动 創创 擴扩 縮缩 調调 啟启 啓启 驅驱 執执 運运 對对 東东 資资"
+    " 間间 節节 點点 務务 個个 裡里 裏里 內内 別别 請请 許许 嚴严 絕绝 萬万 應应 該该 僅仅"
+    " 讀读 寫写 過过 於于 鏡镜 來来 復复 銷销 敗败 時时 鐘钟 緒绪 組组 戶户 員员 與与 問问"
+    " 詢询 經经 審审 認认 確确 後后 開开 佈布 發发 為为 將将 設设 數数 記记 錄录 遷迁 備备"
+    " 庫库 團团 隊队 並并 這这 們们 說说 話话 無无 沒没 維维 響响 護护 頭头 兩两 幫帮 給给"
+    " 讓让 級级 類类 區区 識识 錯错 斷断 論论 現现 狀状 態态 權权 換换 從从 載载 單单 碼码"
+    " 據据 網网 線线 關关 還还 種种 樣样 麼么 須须 暫暂 議议 計计 畫画 處处 證证 簽签 導导"
+    " 題题 約约"
+)
+SIMPLIFIED = str.maketrans({pair[0]: pair[1] for pair in _PAIRS.split() if pair != "準准"})
+_FOLDED = (
+    {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+    | {ord(pair[0]): ord(pair[1]) for pair in _PAIRS.split()}
+    | {0x3001: ord(","), 0x3002: ord(";"), 0x2018: ord("'"), 0x2019: ord("'"), 0x2BC: ord("'")}
+)
+_WORD = r"[A-Za-z0-9_]+(?:(?:[./:@=+']|-+)[A-Za-z0-9_]+)*"
+_TOKEN = re.compile(rf"{_WORD}|`+|\S")
+_CLOSERS = {"「": "」", "『": "』", "“": "”", "\uff02": "\uff02", "'": "'"}
+_DECODER = json.JSONDecoder()
+_NUMERALS = (
+    "zero one two three four five six seven eight nine ten",
+    " ".join("零一二三四五六七八九十"),
+)
+_NUMBERS = {word: n for row in _NUMERALS for n, word in enumerate(row.split())} | {"两": 2}
+HAN = re.compile("[\u3400-\u9fff]")
+
+
+class Token(NamedTuple):
+    kind: Literal["word", "mark", "quoted", "code", "json"]
+    key: str
+    """What a phrase's words are compared with. Empty for quoted text, code and JSON."""
+    value: Any
+    start: int
+    end: int
+
+
+Tokens = Sequence[Token]
+
+
+def fold(text: str) -> str:
+    """Of the same length."""
+    return text.translate(_FOLDED)
+
+
+def tokens(text: str) -> list[Token]:
+    folded, found, at, unclosed = fold(text), [], 0, False
+    while match := _TOKEN.search(folded, at):
+        word, start = match[0], match.start()
+        token = None
+        if not unclosed and (word[0] in '`"[{' or text[start] in _CLOSERS):
+            token = _enclosed(text, start, word)
+            unclosed = token is None  # a search from every opener would be quadratic
+        plain: Literal["word", "mark"] = "word" if re.match(r"\w", word, re.ASCII) else "mark"
+        found.append(token or Token(plain, word.lower(), word, start, match.end()))
+        at = found[-1].end
+    return found
+
+
+def _enclosed(text: str, start: int, opener: str) -> Token | None:
+    if text[start] in '"[{':
+        try:
+            end = _DECODER.raw_decode(text, start)[1]
+            value = orjson.loads(text[start:end])
+        except (ValueError, RecursionError):
+            return None
+        return Token("quoted" if isinstance(value, str) else "json", "", value, start, end)
+    closer = opener if opener[0] == "`" else _CLOSERS.get(text[start])
+    if not closer or (end := text.find(closer, start + len(closer))) < 0:
+        return None
+    inside, end = text[start + len(closer) : end], end + len(closer)
+    if opener[0] == "`":
+        return Token("code", "", inside.strip(), start, end)
+    return Token("quoted", "", inside, start, end)
+
+
+def keys(words: Tokens) -> tuple[str, ...]:
+    return tuple(token.key for token in words)
+
+
+def trimmed(words: Tokens) -> Tokens:
+    """Without the punctuation at its end."""
+    end = len(words)
+    while end and words[end - 1].key in (".", ",", ";", "!"):
+        end -= 1
+    return words[:end]
+
+
+def split(words: Tokens, marks: str) -> Iterator[Tokens]:
+    start = 0
+    for at in (*(n for n, t in enumerate(words) if t.key and t.key in marks), len(words)):
+        if start < at:
+            yield words[start:at]
+        start = at + 1
+
+
+def said(text: str, words: Tokens) -> str:
+    return text[words[0].start : words[-1].end] if words else ""
+
+
+def number(token: Token) -> int | None:
+    return int(token.key) if re.fullmatch("[0-9]{1,18}", token.key) else _NUMBERS.get(token.key)
+
+
+def inline(value: Any) -> str:
+    """JSON on one line, with nothing that a terminal would act on or hide."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+
+
+def spelt(value: Any) -> str:
+    return value if isinstance(value, str) and re.fullmatch(_WORD, value) else inline(value)
+
+
+def code(source: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", source)), default=0))
+    return f"`{source}`" if fence == "`" else f"{fence} {source} {fence}"
+
+
+def literal(text: str) -> str:
+    """A CEL string."""
+    return "'" + re.sub(r"[^-\w .:/@]", lambda c: f"\\U{ord(c[0]):08x}", text) + "'"
+
+
+def local(english: str, chinese: str, language: str) -> str:
+    """Built-in words are written once, in Traditional characters."""
+    if language == "en":
+        return english
+    return chinese.translate(SIMPLIFIED) if language == "zh-Hans" else chinese
