@@ -40,5 +40,7 @@ class Drafts(Model):
     """The safest first."""
     questions: list[Choice] | None = None
     """The most useful first. With none, the first candidate can be taken."""
+    approval_predicted: bool | None = None
+    """A guess from the words alone at whether it will wait for approval. Only a plan knows."""
     notes: list[str] | None = None
     """What was left out and why, and why there is no candidate if there is none."""

@@ -56,12 +56,28 @@ async def exchange(
     payload: Any,
     read: Callable[[aiohttp.ClientResponse], Awaitable[Answer]],
 ) -> Answer:
+    headers = await headers_of(errand, endpoint)
+    return await send(errand.http, headers, endpoint, method, url, payload, read)
+
+
+async def headers_of(errand: Errand, endpoint: Endpoint) -> dict[str, str]:
+    return await errand.headers(endpoint.credential) | {"Idempotency-Key": errand.invocation}
+
+
+async def send(
+    http: aiohttp.ClientSession,
+    headers: dict[str, str],
+    endpoint: Endpoint,
+    method: str,
+    url: URL,
+    payload: Any,
+    read: Callable[[aiohttp.ClientResponse], Awaitable[Answer]],
+) -> Answer:
     limit = endpoint.timeout or DEFAULT_TIMEOUT
-    headers = await errand.headers(endpoint.credential) | {"Idempotency-Key": errand.invocation}
     if payload is not None:
-        headers["Content-Type"] = "application/json"
+        headers = headers | {"Content-Type": "application/json"}
     try:
-        async with errand.http.request(
+        async with http.request(
             method,
             url,
             data=None if payload is None else orjson.dumps(payload),

@@ -1,0 +1,52 @@
+"""Drafts held-out requests with a real model, and says what came of each. See docs/drafting.md."""
+
+import argparse
+import asyncio
+import os
+import time
+from collections import Counter
+
+import aiohttp
+
+from benchmarks.recognition.catalogue import Request, catalogue, requests
+from intentctl.api.draft import Drafts
+from intentctl.runtime.drafting import draft
+from intentctl.runtime.models import asker
+
+
+def verdict(request: Request, drafts: Drafts) -> str:
+    """Only outcomes are labelled, so a right outcome may still have wrong inputs."""
+    if not drafts.candidates:
+        refused = any("was refused" in note for note in drafts.notes or ())
+        return "every reading refused" if refused else "no reading"
+    considered = drafts.candidates if drafts.questions else drafts.candidates[:1]
+    named = [{goal["outcome"] for goal in each.spec["goals"]} for each in considered]
+    right = "right" if set(request.outcomes) in named else "wrong"
+    return f"{right} outcomes, {'asked' if drafts.questions else 'not asked'}"
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--url", required=True, help="an OpenAI-compatible base URL")
+    parser.add_argument("--model", required=True)
+    parser.add_argument("--count", type=int, default=20, help="spread evenly over the set")
+    parser.add_argument("--timeout", default="60s")
+    options = parser.parse_args()
+    menu, labelled, tally = catalogue(), requests("held-out"), Counter[str]()
+    key = os.environ.get("INTENTCTL_MODEL_KEY", "")
+    async with aiohttp.ClientSession() as http:
+        ask = asker(http, options.url, options.model, key, options.timeout)
+        for number in range(options.count):
+            request, began = labelled[number * len(labelled) // options.count], time.monotonic()
+            drafts = await draft(request.text, menu, strong=ask)
+            tally[said := verdict(request, drafts)] += 1
+            print(f"{time.monotonic() - began:3.0f}s  {said}: {request.text}")
+            for line in (*(c.spec["goals"] for c in drafts.candidates), *(drafts.notes or ())):
+                print(f"      {line!r:.300}", flush=True)
+    print("\n| Result | Requests |\n|---|---|")
+    for said, count in tally.most_common():
+        print(f"| {said} | {count} |")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
