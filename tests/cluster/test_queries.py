@@ -85,6 +85,9 @@ def test_a_gated_release_is_explained_before_and_after_its_vote(team):
     assert (few.nodes, few.cut) == (whole.nodes[:3], {"nodes": len(whole.nodes) - 3})
     assert ask(team.viewer, get_findings, "it").findings == []
 
+    run.desire("Revoked")
+    run.approve_until("Revoked")
+    assert ask(team.viewer, get_evidence, "goal:it/live").state == "Undone"
     team.author.delete("Intent", "it")
     assert ask(team.viewer, get_evidence, "decision:it/go").state == "Approved"
 

@@ -17,7 +17,7 @@ from intentctl.client.knowledge.dossiers import Dossier, checked, dossier, histo
 from intentctl.client.knowledge.nodes import NodeId
 from intentctl.client.knowledge.tasks import tasks_of
 from intentctl.client.session import Session
-from intentctl.engine.transitions import Status
+from intentctl.engine.transitions import Move, Status
 from intentctl.engine.work import UNDO_PREFIX
 from intentctl.governance import attestation, ledger
 from intentctl.governance.history import History
@@ -189,7 +189,10 @@ def _standing(root: NodeId, about: Dossier) -> tuple[str | None, str] | None:
 def _ending(entries: list[Json], summary: Json) -> tuple[str, str]:
     if "outcome" in summary:
         return summary["outcome"], summary.get("message", "")
-    return entries[-1]["event"], entries[-1]["cause"]
+    last = entries[-1]
+    if last["event"] == Move.FINISH and last["task"].startswith(UNDO_PREFIX):
+        return Status.UNDONE, f"run {last['run']} revoked it"
+    return last["event"].removeprefix("Task"), last["cause"]
 
 
 def _known(root: NodeId, about: Dossier) -> list[str]:
