@@ -58,9 +58,11 @@ spec:
           spec:
             description: The contract that the controller carries out.
             type: object
-            required:
-            - authorization
-            - goals
+            x-kubernetes-validations:
+            - message: goals is required, or a source.utterance to draft them from
+              rule: has(self.goals) || has(self.source) && self.source.utterance != ''
+            - message: authorization.serviceAccountName is required with goals
+              rule: '!has(self.goals) || has(self.authorization)'
             x-kubernetes-preserve-unknown-fields: true
             properties:
               source:
@@ -75,7 +77,7 @@ spec:
                     type: string
                     maxLength: 16384
               authorization:
-                description: Whose rights the steps use.
+                description: Whose rights the steps use. Required with goals.
                 type: object
                 required:
                 - serviceAccountName
@@ -89,6 +91,8 @@ spec:
                     maxLength: 253
               goals:
                 description: What must become true. Goals that do not depend on each other run in parallel.
+                  With none, the status offers readings of the utterance, and nothing runs until one is
+                  adopted.
                 type: array
                 minItems: 1
                 maxItems: 2000
@@ -1085,6 +1089,87 @@ spec:
                       items:
                         type: string
                         maxLength: 256
+              drafts:
+                description: 'For an Intent with no goals: the candidates that `intentctl adopt` takes.'
+                type: object
+                required:
+                - madeFor
+                properties:
+                  candidates:
+                    description: The safest first.
+                    type: array
+                    items:
+                      description: One reading of the sentence, which the compiler has accepted.
+                      type: object
+                      required:
+                      - id
+                      - spec
+                      - summary
+                      - permissions
+                      - risk
+                      - irreversible
+                      properties:
+                        id:
+                          description: Stands for exactly this spec. `intentctl adopt` takes it.
+                          type: string
+                        spec:
+                          description: The Intent's spec, without `authorization` and `source`.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        summary:
+                          description: The spec as a controlled intent, line by line.
+                          type: array
+                          items:
+                            type: string
+                        permissions:
+                          description: What it may need to be allowed. Only a plan says what it does need.
+                          type: array
+                          items:
+                            type: string
+                        risk:
+                          description: The highest that its actions may have.
+                          type: string
+                          enum:
+                          - None
+                          - Low
+                          - Medium
+                          - High
+                        irreversible:
+                          description: Whether it may do something that cannot be undone.
+                          type: boolean
+                  questions:
+                    description: The most useful first. With none, the first candidate can be taken.
+                    type: array
+                    items:
+                      description: A difference between candidates that is worth asking about.
+                      type: object
+                      required:
+                      - question
+                      - answers
+                      properties:
+                        question:
+                          description: What to ask.
+                          type: string
+                        answers:
+                          description: Each answer, with the ids of the candidates that it leaves.
+                          type: object
+                          additionalProperties:
+                            type: array
+                            items:
+                              type: string
+                  approvalPredicted:
+                    description: A guess from the words alone at whether it will wait for approval. Only
+                      a plan knows.
+                    type: boolean
+                  notes:
+                    description: What was left out and why, and why there is no candidate if there is
+                      none.
+                    type: array
+                    items:
+                      type: string
+                  madeFor:
+                    description: Stands for the revision and the retry that they were made for.
+                    type: string
               proposal:
                 description: 'For an Intent with open goals: what to propose for, and what came of the
                   proposals.'

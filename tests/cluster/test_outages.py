@@ -160,8 +160,8 @@ def test_a_call_in_flight_is_recorded_although_the_lease_cannot_be_released(new_
         psutil.Process(stack.controller.pid).terminate()
         time.sleep(2)
         go.set()
-        run.reaches("Succeeded")
         eventually(lambda: not stack.controller.pid)
+        assert "Answered" in run.events()
 
 
 def down_for(stack, daemon, seconds, meanwhile):

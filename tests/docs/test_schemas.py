@@ -128,7 +128,7 @@ def test_the_reference_describes_every_field_and_its_links_arrive():
 
 def test_the_reference_gives_types_defaults_and_limits_and_keeps_text_as_text():
     assert "| `lifecycle` | string | `Continuous` | `Continuous`, `Once` |" in REFERENCE
-    assert "| `goals` | [list of object](#intent-specgoals) | required | 1 to 2000 " in REFERENCE
+    assert "| `goals` | [list of object](#intent-specgoals) |  | 1 to 2000 " in REFERENCE
     assert "| `takeOwnership` | boolean | `false` |" in REFERENCE
     html = MarkdownIt().enable("table").render(REFERENCE)
     plain = {"h1", "h2", "h3", "h4", "p", "a", "code", "ul", "li"}

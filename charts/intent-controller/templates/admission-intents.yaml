@@ -7,10 +7,11 @@ spec:
   variables:
     {{- include "intentctl.authorship" . | nindent 4 }}
     - name: account
-      expression: object.spec.authorization.serviceAccountName
+      expression: object.spec.?authorization.serviceAccountName.orValue('')
   validations:
     - expression: >-
-        !variables.authoring || authorizer.group('').resource('serviceaccounts')
+        !variables.authoring || !has(object.spec.authorization)
+        || authorizer.group('').resource('serviceaccounts')
         .namespace(request.namespace).name(variables.account).check('use').allowed()
       reason: Forbidden
       message: the author needs the RBAC verb use on the Intent's service account
@@ -42,13 +43,14 @@ spec:
       reason: Forbidden
       message: to supersede an Intent, the author needs the RBAC verb update on it
     - expression: >-
-        !variables.revised || !dyn(object.spec).goals.exists(whole, has(whole.alternatives)
+        !variables.revised || !has(object.spec.goals)
+        || !dyn(object.spec).goals.exists(whole, has(whole.alternatives)
         && whole.alternatives.exists(goal,
         {{- include "intentctl.mayHoldSecret" . | nindent 8 }}))
       message: >-
         an alternative holds the values of a Secret, or a list that is too long or too deep to check
     - expression: >-
-        !variables.revised || !dyn(object.spec).goals.exists(goal,
+        !variables.revised || !has(object.spec.goals) || !dyn(object.spec).goals.exists(goal,
         {{- include "intentctl.mayHoldSecret" . | nindent 8 }})
       message: an Intent may not hold a Secret's values
       messageExpression: >-

@@ -6,6 +6,9 @@ from pydantic import Field
 
 from intentctl.api.base import Json, Model
 
+DRAFTED = "intent.drafted"
+"""What a Capability provides if the controller may ask its model for drafts."""
+
 
 class Candidate(Model):
     """One reading of the sentence, which the compiler has accepted."""

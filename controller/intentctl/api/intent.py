@@ -1,8 +1,8 @@
 """Intent: why a change is wanted, and what may and may not change."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Cel, Duration, Id, Json, Model, Name, Resource, Text
@@ -19,6 +19,8 @@ from intentctl.api.rules import (
 from intentctl.api.status import IntentStatus
 
 MAX_GOALS = 2000
+_AIMLESS = "goals is required, or a source.utterance to draft them from"
+_UNAUTHORIZED = "authorization.serviceAccountName is required with goals"
 
 
 class Source(Model):
@@ -163,10 +165,11 @@ class IntentSpec(Model):
 
     source: Source | None = None
     """Where the Intent came from."""
-    authorization: Authorization
-    """Whose rights the steps use."""
-    goals: list[Goal] = Field(min_length=1, max_length=MAX_GOALS)
-    """What must become true. Goals that do not depend on each other run in parallel."""
+    authorization: Authorization | None = None
+    """Whose rights the steps use. Required with goals."""
+    goals: list[Goal] = Field(default_factory=list, min_length=1, max_length=MAX_GOALS)
+    """What must become true. Goals that do not depend on each other run in parallel. With none,
+    the status offers readings of the utterance, and nothing runs until one is adopted."""
     non_goals: list[NonGoal] = Field(default_factory=list, max_length=100)
     """What must not happen."""
     constraints: list[Constraint] = Field(default_factory=list, max_length=100)
@@ -200,6 +203,23 @@ class IntentSpec(Model):
     """Continuous repairs applied objects when they drift. Once leaves them after success."""
     desired_state: Literal["Active", "Paused", "Revoked"] = "Active"
     """Paused starts no new step. Revoked stops the Intent and undoes its latest run."""
+
+    rules = (
+        ("has(self.goals) || has(self.source) && self.source.utterance != ''", _AIMLESS),
+        ("!has(self.goals) || has(self.authorization)", _UNAUTHORIZED),
+    )
+
+    @model_validator(mode="after")
+    def _can_be_acted_on(self) -> Self:
+        if not (self.goals or (self.source and self.source.utterance)):
+            raise ValueError(_AIMLESS)
+        if self.goals and not self.authorization:
+            raise ValueError(_UNAUTHORIZED)
+        return self
+
+    @property
+    def account(self) -> str:
+        return self.authorization.service_account_name if self.authorization else ""
 
 
 class Intent(Resource):

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Model
+from intentctl.api.draft import Drafts
 from intentctl.api.proposal import ProposalStatus
 from intentctl.api.rules import Option, Owners
 
@@ -31,6 +32,7 @@ class Reason(StrEnum):
     INVALID_SPEC = "InvalidSpec"
     NO_CAPABILITY = "NoCapability"
     AWAITING_PROPOSAL = "AwaitingProposal"
+    AWAITING_ADOPTION = "AwaitingAdoption"
     AWAITING_BUNDLE = "AwaitingBundle"
     PERMISSION_DENIED = "PermissionDenied"
     NON_GOAL_VIOLATED = "NonGoalViolated"
@@ -55,6 +57,10 @@ class Reason(StrEnum):
     BUDGET_EXCEEDED = "BudgetExceeded"
     OUTCOME_UNKNOWN = "OutcomeUnknown"
     INTERNAL_ERROR = "InternalError"
+
+
+AWAITED = frozenset({Reason.AWAITING_PROPOSAL, Reason.AWAITING_ADOPTION, Reason.AWAITING_BUNDLE})
+"""Not faults: a part of the Intent has yet to come."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,6 +189,13 @@ class PendingDecision(Model):
     """The latest votes that do not count, and why."""
 
 
+class Suggestions(Drafts):
+    """Readings of the utterance of an Intent that has no goals."""
+
+    made_for: str
+    """Stands for the revision and the retry that they were made for."""
+
+
 class IntentStatus(Model):
     """What the controller has seen and done."""
 
@@ -204,6 +217,8 @@ class IntentStatus(Model):
     """The questions that wait for people now."""
     open_questions: list[Prompt] | None = None
     """The questions that have no answer yet."""
+    drafts: Suggestions | None = None
+    """For an Intent with no goals: the candidates that `intentctl adopt` takes."""
     proposal: ProposalStatus | None = None
     """For an Intent with open goals: what to propose for, and what came of the proposals."""
     overlaps: list[Overlap] | None = None

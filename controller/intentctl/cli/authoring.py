@@ -42,7 +42,7 @@ def apply(
             if not call.json:
                 call.screen().say(f"ConfigMap {stored.namespace}/{stored.name} {stored.result}")
         pairs = zip(homes, manifests, strict=True)
-        return [_report(call, await intents.apply(*pair, reason), quiet=wait) for pair in pairs]
+        return [report(call, await intents.apply(*pair, reason), quiet=wait) for pair in pairs]
 
     applied = call.run(apply_all)
     if wait:
@@ -66,7 +66,7 @@ def answer(
     )
     if not given:
         raise ClientError(f"Intent {name} has no unanswered question")
-    written = _report(call, call.run(lambda s: answering.answer(s, name, given)), quiet=wait)
+    written = report(call, call.run(lambda s: answering.answer(s, name, given)), quiet=wait)
     if wait:
         watching.wait(call, [written], timeout)
 
@@ -101,21 +101,21 @@ def pause(call: Call, name: Name) -> None:
     """Hold an Intent's next steps and repairs until it is resumed."""
     from intentctl.client import intents
 
-    _report(call, call.run(lambda session: intents.pause(session, name)))
+    report(call, call.run(lambda session: intents.pause(session, name)))
 
 
 def resume(call: Call, name: Name) -> None:
     """Let a paused Intent go on. A revoked one stays revoked."""
     from intentctl.client import intents
 
-    _report(call, call.run(lambda session: intents.resume(session, name)))
+    report(call, call.run(lambda session: intents.resume(session, name)))
 
 
 def retry(call: Call, name: Name, wait: Wait = False, timeout: watching.Timeout = None) -> None:
     """Start a new run of an Intent. Steps whose results still stand are not repeated."""
     from intentctl.client import intents
 
-    written = _report(call, call.run(lambda session: intents.retry(session, name)), quiet=wait)
+    written = report(call, call.run(lambda session: intents.retry(session, name)), quiet=wait)
     if wait:
         watching.wait(call, [written], timeout)
 
@@ -135,7 +135,7 @@ def revoke(
     """Stop an Intent, and undo its latest run as a new, judged change."""
     from intentctl.client import intents
 
-    written = _report(call, call.run(lambda session: intents.revoke(session, name)), quiet=wait)
+    written = report(call, call.run(lambda session: intents.revoke(session, name)), quiet=wait)
     screen = call.screen()
     if written.result == "revoked":
         screen.say("It stops, and repairs nothing more. Its latest run is undone as a new change,")
@@ -147,7 +147,7 @@ def revoke(
         screen.command(f"intentctl status {name} -n {written.namespace} --watch")
 
 
-def _report(call: Call, written: "Written", *, quiet: bool = False) -> "Written":
+def report(call: Call, written: "Written", *, quiet: bool = False) -> "Written":
     """With `quiet`, other JSON follows."""
     from intentctl.cli.screen import print_json
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import typer
 
 from intentctl.cli import (
+    adopting,
     auditing,
     authoring,
     calling,
@@ -45,6 +46,7 @@ for _command in (
     deciding.approve,
     deciding.reject,
     authoring.answer,
+    adopting.adopt,
     calling.explain,
     calling.resolve,
     authoring.propose,

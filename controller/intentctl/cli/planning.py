@@ -55,10 +55,10 @@ def plan(
 
 
 def _status(forecast: "Forecast") -> Status:
-    from intentctl.api.status import Reason
+    from intentctl.api.status import AWAITED, Reason
 
     if forecast.problem:
-        others = dict.fromkeys((Reason.AWAITING_PROPOSAL, Reason.AWAITING_BUNDLE), Status.UNKNOWN)
+        others = dict.fromkeys(AWAITED, Status.UNKNOWN)
         others[Reason.UNAVAILABLE] = Status.ERROR
         return others.get(forecast.problem.reason, Status.FAULT)
     if forecast.decisions or any(task.status == "Unanswered" for task in forecast.tasks):

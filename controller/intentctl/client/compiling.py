@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json
-from intentctl.api.status import Problem, ProblemError, Reason
+from intentctl.api.status import AWAITED, Problem, ProblemError, Reason
 from intentctl.client.lines import Path, steps
 from intentctl.compiler.compile import parse_spec
 from intentctl.compiler.goals import Expressions, task_of
@@ -69,7 +69,7 @@ def _certain(problems: list[Problem | None]) -> list[str]:
         dict.fromkeys(
             problem.message
             for problem in problems
-            if problem and problem.reason not in (Reason.AWAITING_PROPOSAL, Reason.AWAITING_BUNDLE)
+            if problem and problem.reason not in AWAITED
             if not (problem.reason is Reason.NO_CAPABILITY and "@" in problem.message)
         )
     )
@@ -79,7 +79,7 @@ def _outcomes(spec: Json, sources: Sources, capabilities: Collection[str]) -> It
     offered = [recipe["spec"] for recipe in sources.recipes]
     known = {*outcomes.INPUTS, *capabilities, *(r["provides"] for r in offered)}
     known |= {f"{r['provides']}@{r['version']}" for r in offered}
-    for index, goal in enumerate(spec["goals"]):
+    for index, goal in enumerate(spec.get("goals", ())):
         others = enumerate(goal.get("alternatives") or ())
         for at, way in [((), goal), *((("alternatives", n), other) for n, other in others)]:
             if (outcome := way.get("outcome")) and outcome not in {*known, *outcomes.INTERNAL}:

@@ -26,7 +26,15 @@ class Written:
     name: str
     namespace: str
     result: Literal[
-        "created", "configured", "unchanged", "paused", "resumed", "retried", "revoked", "answered"
+        "created",
+        "configured",
+        "unchanged",
+        "paused",
+        "resumed",
+        "retried",
+        "revoked",
+        "answered",
+        "adopted",
     ]
     warnings: tuple[str, ...] = ()
 

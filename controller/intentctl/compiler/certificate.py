@@ -22,6 +22,7 @@ _OURS = {*outcomes.INPUTS, *outcomes.INTERNAL}
 _STATUSES = {
     Reason.INVALID_SPEC: CertificateStatus.UNSUPPORTED,
     Reason.NO_CAPABILITY: CertificateStatus.UNSUPPORTED,
+    Reason.AWAITING_ADOPTION: CertificateStatus.INSUFFICIENT_EVIDENCE,
     Reason.AWAITING_PROPOSAL: CertificateStatus.INSUFFICIENT_EVIDENCE,
     Reason.AWAITING_BUNDLE: CertificateStatus.INSUFFICIENT_EVIDENCE,
     Reason.LIMIT_EXCEEDED: CertificateStatus.UNSUPPORTED,

@@ -56,7 +56,7 @@ def bound(stored: Json, spec: IntentSpec, uid: str, revision: str) -> Proposal:
         proposal = Proposal.parse(stored.get("proposal"))
     except ValidationError as error:
         raise _refuse(explain(error, "spec.proposal")) from None
-    account = spec.authorization.service_account_name
+    account = spec.account
     if proposal.intent_uid != uid:
         raise _refuse(f"it is for another Intent of this name; the uid is now {uid}")
     if stored.get("intentHash") != revision:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from intentctl.api.base import Json
 from intentctl.api.plan import Candidate
-from intentctl.api.status import Exhibit, Overlap, Problem
+from intentctl.api.status import Exhibit, Overlap, Problem, Suggestions
 from intentctl.compiler.actions import Action, Preview, Target, Undo
 from intentctl.compiler.offers import Offer
 from intentctl.governance.ledger import Entry
@@ -36,6 +36,7 @@ class Facts:
     overlaps: tuple[Overlap, ...] = ()
     calls_elsewhere: Mapping[str, int] = field(default_factory=dict)
     """The open calls of other Intents: by capability, and under "" in this namespace."""
+    drafts: Suggestions | None = None
     stopping: bool = False
     """The Intent is gone, or the controller is: record what is in flight, and start nothing."""
 

@@ -69,6 +69,7 @@ def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> Int
         conditions=[_condition(wish, facts, previous, *row) for row in conditions],
         pending_decisions=pending or None,
         open_questions=list(wish.contract.questions) or None,
+        drafts=facts.drafts,
         proposal=wish.contract.proposal,
         overlaps=list(facts.overlaps[:_OVERLAPS_LISTED]) or None,
         dropped=swept.outputs["dropped"][:_REMAINS_LISTED] or None if swept else None,
@@ -126,6 +127,8 @@ def _verdict(
     if run.failure:
         phase = Phase.COMPENSATING if run.compensates else Phase.RUNNING
         return phase, run.failure.reason, f"stopping, because {run.failure.message}"
+    if run.blocked and run.blocked.reason is Reason.AWAITING_ADOPTION:
+        return _drafted(wish, facts, run.blocked)
     if run.blocked:
         return _stalled(Phase.BLOCKED, run.blocked)
     if late := [name for name, ask in machine.state.asks.items() if ask.timed_out]:
@@ -144,6 +147,17 @@ def _verdict(
         return Phase.PENDING, "Planning", hiccup.message if hiccup else "planning"
     phase = Phase.COMPENSATING if run.cause is Cause.REVOKED else Phase.RUNNING
     return phase, "Progressing", hiccup.message if hiccup else _doing(machine)
+
+
+def _drafted(wish: Wish, facts: Facts, waiting: Problem) -> tuple[Phase, str, str]:
+    if not facts.drafts:
+        return Phase.PENDING, "Drafting", "it has no goals yet; its utterance is being read"
+    if facts.drafts.candidates:
+        return _stalled(Phase.NEEDS_CLARIFICATION, waiting)
+    why = "; ".join(facts.drafts.notes or ())[:1000]
+    retry = f"intentctl retry {wish.name} -n {wish.namespace}"
+    message = f"its utterance gave no candidate: {why}; edit the Intent, or run: {retry}"
+    return Phase.NEEDS_CLARIFICATION, "NoCandidate", message
 
 
 def _stalled(phase: Phase, problem: Problem) -> tuple[Phase, str, str]:

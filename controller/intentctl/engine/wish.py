@@ -61,6 +61,8 @@ class Contract:
     origins: dict[str, str] = field(default_factory=dict)
     """What each expanded goal was expanded by."""
     proposal: ProposalStatus | None = None
+    utterance: str = ""
+    """Set only if there are no goals yet."""
     lacks: Wanted | None = None
     """The first bundle that has still to be read. The spec is sound apart from that."""
     retry_at: float = inf
@@ -102,6 +104,8 @@ def compile_contract(
 
     try:
         spec = parse_spec(stored)
+        if not spec.goals:
+            return _undrafted(name, namespace, hashed, spec)
         if not (unplanned := list(proposals.open_goals(spec))):
             return _whole(compiled(spec, expand(spec, book)))
         # Its own faults come first.
@@ -144,7 +148,7 @@ def _compiled(
         graph=graph,
         rules=rules,
         published=task_graph(name, hashed, expansion, graph),
-        account=spec.authorization.service_account_name,
+        account=spec.account,
         deadline=seconds(deadline) if deadline else None,
         compensates=spec.termination.on_failure == "Compensate",
         continuous=spec.lifecycle == "Continuous",
@@ -186,9 +190,22 @@ def _stuck(hashed: str, problem: Problem, spec: IntentSpec | None) -> Contract:
     contract = Contract(hashed, problem, basis=digest(problem.message) if spec else "")
     with suppress(ProblemError):
         if spec:
-            account = spec.authorization.service_account_name
+            account = spec.account
             return replace(contract, rules=intent_rules(spec, Graph()), account=account)
     return contract
+
+
+def _undrafted(name: str, namespace: str, hashed: str, spec: IntentSpec) -> Contract:
+    assert spec.source
+    message = f"it has no goals yet; run: intentctl adopt {name} -n {namespace}"
+    return Contract(
+        hashed,
+        Problem(Reason.AWAITING_ADOPTION, message),
+        rules=intent_rules(spec, Graph()),
+        account=spec.account,
+        budget=spec.budget,
+        utterance=spec.source.utterance,
+    )
 
 
 def _awaiting(name: str, namespace: str, standing: ProposalStatus) -> Problem:

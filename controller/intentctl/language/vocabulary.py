@@ -1,7 +1,5 @@
 """The common words of operations, in English and Chinese. No outcome is named here."""
 
-# ruff: noqa: E501
-
 # Each line is one meaning, and a word may have several. `_` joins the words of a phrase.
 # Chinese is written in Simplified characters, with the usage of both the mainland and Taiwan.
 MEANINGS = """

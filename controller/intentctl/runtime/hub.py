@@ -26,6 +26,7 @@ from intentctl.runtime.watches import Watches
 
 _REQUESTS = 32
 _CHORES = 4
+_DRAFTS = 4
 _QUIET = 0.02
 
 _NO_DEFAULT = Problem(
@@ -56,6 +57,7 @@ class Hub:
         self.workers = Workers()
         self.pins = Pins(self.workers)
         self.account: Shared[Key, Json | None] = Shared(self._read_account)
+        self.drafting = Turns(_DRAFTS)
         self.tenure = Tenure()
         self.stopping = False
         self._lulled = 0

@@ -30,6 +30,7 @@ from intentctl.runtime.publisher import Publisher
 from intentctl.runtime.records import DamagedError, Owner
 from intentctl.runtime.snapshot import Snapshot
 from intentctl.runtime.store import LostError, Store
+from intentctl.runtime.suggesting import Suggester
 
 
 def essence(intent: Json) -> tuple[object, ...]:
@@ -53,6 +54,7 @@ class Runner:
         self._store = Store(hub.foreground(self.owner.namespace), self.owner, hub.keyring)
         self._jobs = Jobs(hub, self._key, self._reread, self._durable, self._halted, self._tell)
         self._contracts = Contracts(hub, self.owner.namespace, self._jobs.sandbox)
+        self._suggester = Suggester(hub, self._jobs.sandbox, intent.get("status", {}), self.wake)
         self._intent, self._pending = intent, True
         self._compiled = intent
         """The version of the Intent that the wish was made from."""
@@ -211,6 +213,7 @@ class Runner:
             calls_elsewhere=hub.slots.elsewhere(self._key)
             if self._wish and self._wish.contract.calls
             else {},
+            drafts=self._suggester.of(self._wish),
             stopping=self.stopped,
         )
 
@@ -242,6 +245,12 @@ class Runner:
                 self._hub.watches.follow(self._object_changed, user, command.targets)
             else:
                 tasks.create_task(self._carry_out(command, wish, self._machine))
+        halted = facts.obstacle or doubted or self.stopped or wish.desired != "Active"
+        self._suggester.follow(wish, tasks, halted=bool(halted))
+        while latest and self._suggester.calls:
+            model, evidence = self._suggester.calls.pop(0)
+            asked = Entry(facts.now, latest.number, "ModelAsked", model, evidence=evidence)
+            entries.append(replace(asked, revision=latest.revision))
         publisher.offer(Snapshot(wish, self._machine, facts), entries)
 
     def _with_revision(self, started: Entry, wish: Wish) -> Entry:

@@ -57,7 +57,11 @@ def test_risk_follows_the_actions(taken, level):
         (action(), {}, {"pods": "create delete get patch"}),
         (action(), {"compensates": False}, {"pods": "create get patch"}),
         (action(), {"keep": True}, {"pods": "create get patch"}),
-        (action("delete", "delete"), {"selected": TARGET}, {"pods": "create delete get list"}),
+        (
+            action("delete", "delete"),
+            {"selected": TARGET},
+            {"pods": "create delete get list patch"},
+        ),
         (
             action("delete", "evict", reversible=False),
             {},

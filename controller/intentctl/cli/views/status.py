@@ -96,6 +96,11 @@ def _answer(screen: Screen, standing: Standing) -> None:
             advice = "if this lasts, check that the controller is running"
         case Phase.AWAITING_APPROVAL:
             advice, command = "an owner reviews the change with", f"intentctl approve {it}"
+        case Phase.NEEDS_CLARIFICATION if standing.reason == Reason.AWAITING_ADOPTION:
+            message, _, command = standing.message.rpartition("; run: ")
+            advice = "see the candidates, and choose one, with"
+        case Phase.NEEDS_CLARIFICATION if standing.reason == "NoCandidate":
+            advice, command = "edit the Intent, or run", f"intentctl retry {it}"
         case Phase.NEEDS_CLARIFICATION:
             advice, command = "an author answers with", f"intentctl answer {it} ID=VALUE"
         case Phase.PAUSED if standing.reason == "Superseded":

@@ -55,7 +55,7 @@ async def get_boundary(
     if intent is not None:
         root = nodes.parse(intent, ("intent",))
         about = await dossier(session, root.intent, gaps)
-        service_account = about.intent["spec"]["authorization"]["serviceAccountName"]
+        service_account = about.intent["spec"].get("authorization", {}).get("serviceAccountName")
         guards += guards_in(about.intent["spec"], root)
         touched = await objects_of(session, about)
         namespaces = {identity[2] for listed in touched.values() for identity in listed}

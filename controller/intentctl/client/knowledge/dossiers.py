@@ -50,7 +50,7 @@ class Dossier:
 
     @cached_property
     def goals(self) -> dict[str, Json]:
-        return {goal["id"]: goal for goal in self.intent["spec"]["goals"]}
+        return {goal["id"]: goal for goal in self.intent["spec"].get("goals", ())}
 
     def goal_of(self, task: str) -> str | None:
         """None for a task that the controller added."""

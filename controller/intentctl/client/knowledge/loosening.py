@@ -50,9 +50,7 @@ def _decisions(old: IntentSpec, new: IntentSpec) -> Iterator[str]:
 
 
 def _limits(old: IntentSpec, new: IntentSpec) -> Iterator[str]:
-    if (
-        account := new.authorization.service_account_name
-    ) != old.authorization.service_account_name:
+    if (account := new.account) != old.account:
         yield f"it runs as another service account, {account}, which may have more rights"
     was, now = old.effects or Effects(), new.effects or Effects()
     if was.allowed is not None and now.allowed is None:
