@@ -50,3 +50,23 @@ rules:
   - apiGroups: [intentctl.dev]
     resources: [approvals]
     verbs: [get, list, watch, create, update, patch, delete]
+---
+# For a ClusterRoleBinding. Its holder sees every Capability, with the URLs of its executors.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-catalogue
+rules:
+  - apiGroups: [intentctl.dev]
+    resources: [capabilities]
+    verbs: [get, list]
+---
+# For a RoleBinding in the release's namespace, whose Recipes every namespace shares.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-recipe-reader
+rules:
+  - apiGroups: [intentctl.dev]
+    resources: [recipes]
+    verbs: [get, list]

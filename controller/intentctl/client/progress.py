@@ -1,7 +1,8 @@
 """Where an Intent stands, task by task."""
 
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+import asyncio
+from collections.abc import AsyncGenerator, Collection
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 
 from intentctl.api.answers import Prompt
@@ -68,6 +69,16 @@ async def follow(session: Session, name: str) -> AsyncGenerator[Standing]:
             if (now := await _standing(session, intent, compiled)) != last:
                 yield now
             last = now
+
+
+async def wait(session: Session, name: str, phases: Collection[Phase], seconds: float) -> Standing:
+    """The standing once it is in one of these phases, or else after so many seconds."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds), aclosing(session.follow(name)) as versions:
+            async for intent in versions:
+                if current_status(intent).get("phase") in phases:
+                    return await _standing(session, intent, {})
+    return await standing(session, name)
 
 
 async def _standing(session: Session, intent: Json, compiled: Compiled) -> Standing:

@@ -27,6 +27,10 @@ _NAME = re.compile(r"[a-z0-9]([-.a-z0-9]*[a-z0-9])?")
 _REREAD_SECONDS = 0.25
 
 
+class AbsentError(ClientError):
+    """There is no such Intent."""
+
+
 @dataclass(frozen=True, slots=True)
 class Caller:
     """Who the API server takes the caller to be."""
@@ -53,6 +57,12 @@ class Session:
             raise ClientError(f"Intent {meta['name']} names namespace {own}, not {self._chosen}")
         return Session(self.connection, own, self.system)
 
+    def within(self, namespace: str | None) -> "Session":
+        """In this namespace. With none, the present one is only a default for manifests."""
+        session = Session(self.connection, namespace or self.namespace, self.system)
+        session._chosen = namespace or None
+        return session
+
     def path(self, plural: str, name: str | None = None) -> str:
         known = "" if name is None else _checked(name, "an Intent")
         return names.path(plural, self.namespace, known)
@@ -72,7 +82,7 @@ class Session:
         except ApiError as error:
             if error.status == 404 and error.details.get("name"):
                 absent = f"there is no Intent {name} in namespace {self.namespace}"
-                raise ClientError(absent) from None
+                raise AbsentError(absent) from None
             raise
 
     async def plan(self, intent: Json) -> tuple[Json, State] | None:
@@ -136,7 +146,7 @@ def _checked(name: str, what: str) -> str:
     return name
 
 
-def _explained(error: ApiError, server: str) -> str:
+def explained(error: ApiError, server: str) -> str:
     if error.status == 0:
         return f"{error}; is the cluster at {server} running?"
     if error.status == 401:
@@ -168,4 +178,4 @@ async def open_session(
         except ConfigError as error:
             raise ClientError(f"{error}; name a cluster with KUBECONFIG or --kubeconfig") from None
         except ApiError as error:
-            raise ClientError(_explained(error, connection.credentials.settings.host)) from None
+            raise ClientError(explained(error, connection.credentials.settings.host)) from None

@@ -21,6 +21,7 @@ import yaml
 from kubernetes.aio import config
 from kubernetes.aio.client import Configuration
 from kubernetes.aio.client.rest import RESTClientObject
+from kubernetes.aio.config import kube_config
 from yarl import URL
 
 from intentctl.api.base import Json
@@ -84,21 +85,27 @@ class Credentials:
         in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not self._kubeconfig
         try:
             if in_pod and not os.path.exists(path):  # noqa: ASYNC240
-                config.load_incluster_config(self.settings)
-                self.namespace = await asyncio.to_thread(_read, _ACCOUNT_NAMESPACE)
+                await self._from_pod()
             elif not any(map(os.path.exists, os.path.expanduser(path).split(os.pathsep))):  # noqa: ASYNC240
                 raise ConfigError(f"there is no kubeconfig at {path}")
             else:
-                loader = await config.load_kube_config(
-                    path, self._context, self.settings, persist_config=False
-                )
-                self.namespace = loader.current_context["context"].get("namespace") or "default"
-                user = loader._user.value if loader._user else {}
-                self.identity = user.get("as", ""), tuple(user.get("as-groups") or ())
+                await self._from_file(path)
         except (TypeError, AttributeError):
             raise ConfigError(f"{path} is empty, or is not a kubeconfig") from None
         except (config.ConfigException, yaml.YAMLError, OSError, ValueError) as error:
             raise ConfigError(f"cannot use the kubeconfig {path}: {error}") from None
+
+    async def _from_pod(self) -> None:
+        config.load_incluster_config(self.settings)
+        self.namespace = await asyncio.to_thread(_read, _ACCOUNT_NAMESPACE)
+
+    async def _from_file(self, path: str) -> None:
+        loader = await config.load_kube_config(
+            path, self._context, self.settings, persist_config=False
+        )
+        self.namespace = loader.current_context["context"].get("namespace") or "default"
+        user = loader._user.value if loader._user else {}
+        self.identity = user.get("as", ""), tuple(user.get("as-groups") or ())
 
     def expire(self) -> None:
         self._loaded_at = min(self._loaded_at, time.monotonic() - _RELOAD_SECONDS + 1)
@@ -109,6 +116,38 @@ class Credentials:
                 await self.load()
         token: str | None = await self.settings.get_api_key_with_prefix("BearerToken")
         return token
+
+
+class Address(Credentials):
+    """Where a kubeconfig's cluster is, and how to know it. It never holds the kubeconfig's user."""
+
+    async def _from_pod(self) -> None:
+        own = Configuration()
+        config.load_incluster_config(own)
+        self.settings.host, self.settings.ssl_ca_cert = own.host, own.ssl_ca_cert
+
+    async def _from_file(self, path: str) -> None:
+        loader = kube_config._get_kube_config_loader_for_yaml_file(
+            path, active_context=self._context
+        )
+        loader._user = None
+        await loader.load_and_set(self.settings)
+        # Plain HTTP is also how `kubectl proxy` looks, which would lend its own identity.
+        if not (self.settings.host.startswith("https://") and self.settings.verify_ssl):
+            raise ValueError("callers' tokens go only to an https server that is verified")
+
+
+class Bearer(Credentials):
+    """Someone's token, for the cluster at an address."""
+
+    def __init__(self, address: Address, token: str) -> None:
+        self.settings, self.namespace, self._token = address.settings, "default", token
+
+    def expire(self) -> None:
+        """Only its owner can renew it."""
+
+    async def header(self) -> str:
+        return f"Bearer {self._token}"
 
 
 def _read(path: str) -> str:
@@ -280,3 +319,14 @@ async def connect(
         connection = Connection(credentials, session)
         user, groups = credentials.identity
         yield connection.acting_as(user, groups) if user else connection
+
+
+@asynccontextmanager
+async def relay(
+    kubeconfig: str | None = None, context: str | None = None
+) -> AsyncIterator[Callable[[str], Connection]]:
+    """Gives a connection for each token. They share sockets, which carry no identity."""
+    address = Address(kubeconfig, context)
+    await address.load()
+    async with new_session(address) as session:
+        yield lambda token: Connection(Bearer(address, token), session)
