@@ -212,7 +212,8 @@ def test_a_proposal_is_refused_and_then_mended(agent):
     step = {"id": "step", "outcome": "value.computed"}
     wrong = agent.propose_task_graph(name="it", tasks=[task(step, "other")])
     assert wrong["result"] == "refused" and "other" in wrong["refusals"][0]["message"]["untrusted"]
-    assert agent.propose_task_graph(name="it", tasks=[task(step, "aim")])["result"] == "accepted"
+    right = agent.propose_task_graph(name="it", tasks=[task(step, "aim")])
+    assert right["result"] == "accepted", right
     assert agent.wait_intent(name="it", wait_seconds=60)["phase"] == "Succeeded"
 
 

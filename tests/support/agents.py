@@ -42,8 +42,13 @@ class Agent:
 
 @contextmanager
 def _agent(connecting):
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(connecting) as client:
-        yield Agent(portal, client)
+    with start_blocking_portal() as portal:
+        connected = portal.wrap_async_context_manager(connecting)
+        client = connected.__enter__()
+        try:
+            yield Agent(portal, client)
+        finally:
+            connected.__exit__(None, None, None)  # or a failed assertion is buried in groups
 
 
 def token(team, account="agent"):

@@ -75,7 +75,7 @@ async def _granted_by_name(session: Session) -> list[Offer]:
 async def usability(
     session: Session, offered: Menu, outcomes: Iterable[Outcome], user: str | None, whole: bool
 ) -> list[Usability]:
-    """For Intents of the service account `user`. `whole`: every Capability is on the menu."""
+    """For Intents of the service account `user`. `whole`: nothing was left unlisted."""
     outcomes = list(outcomes)
     if user and not await session.may("use", "serviceaccounts", user, group=""):
         return [Usability(False, f"you may not use service account {user}")] * len(outcomes)
@@ -89,8 +89,8 @@ async def usability(
     denied = await _denied(session, user, providers) if user and needed else None
 
     def of(outcome: Outcome) -> Usability:
-        if not whole and (unseen := sorted(outcome.needs - offered.offers.keys())):
-            return Usability(None, f"you cannot see whether anything provides {', '.join(unseen)}")
+        if not whole and outcome.fault.endswith("nothing provides it"):
+            return Usability(None, f"{outcome.fault}, of what you may list")
         if outcome.fault or not outcome.needs:
             return Usability(not outcome.fault, outcome.fault)
         if denied is None:

@@ -130,7 +130,7 @@ class Address(Credentials):
         loader = kube_config._get_kube_config_loader_for_yaml_file(
             path, active_context=self._context
         )
-        loader._user = None
+        loader._user = {}
         await loader.load_and_set(self.settings)
         # Plain HTTP is also how `kubectl proxy` looks, which would lend its own identity.
         if not (self.settings.host.startswith("https://") and self.settings.verify_ssl):

@@ -8,7 +8,7 @@ from intentctl.api.status import Reason
 from intentctl.client.compiling import _placed
 from intentctl.client.errors import ClientError
 from intentctl.client.lines import steps
-from intentctl.client.session import AbsentError, explained
+from intentctl.client.session import AbsentError, _explained
 from intentctl.cluster.connection import ApiError
 from intentctl.mcp.answers import Data, Refusal
 
@@ -85,10 +85,15 @@ def refusal(reason: str, message: str, path: Iterable[str | int] = ()) -> Refusa
 
 def of_problem(reason: str, message: str, spec: Json) -> Refusal:
     path = _placed(message, spec).path
+    match path:
+        case ("spec", str(section), int(index), key, *_) if key not in spec[section][index]:
+            path = path[:3]  # the message goes on with an action, and not with a field
     return refusal(reason, message, path if path[1:] else ())
 
 
 def of_error(error: ClientError | ApiError, server: str) -> list[Refusal]:
+    if isinstance(error, ClientError) and isinstance(error.__context__, ApiError):
+        error = error if isinstance(error, AbsentError) else error.__context__
     if isinstance(error, ClientError):
         absent = isinstance(error, AbsentError)
         return [refusal(Reason.NOT_FOUND if absent else Reason.REFUSED, str(error))]
@@ -98,4 +103,4 @@ def of_error(error: ClientError | ApiError, server: str) -> list[Refusal]:
         for cause in error.causes[:20]
         if cause.get("field", "").startswith(("spec", "metadata"))
     ]
-    return placed or [refusal(reason, explained(error, server))]
+    return placed or [refusal(reason, _explained(error, server))]

@@ -15,6 +15,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from intentctl.api.base import Json, Name
 from intentctl.api.status import ProblemError, Reason
+from intentctl.client import knowledge
 from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
 from intentctl.cluster.connection import ApiError
@@ -141,6 +142,12 @@ def build(session_of: Callable[[Context], Session]) -> Server[Any]:
         Tool(tools.wait_intent, _READS),
         Tool(tools.propose_task_graph, _ADDS),
         Tool(tools.revoke_intent, _SETS),
+        Tool(knowledge.query_subgraph, _READS),
+        Tool(knowledge.get_evidence, _READS),
+        Tool(knowledge.get_findings, _READS),
+        Tool(knowledge.impact, _READS),
+        Tool(knowledge.semantic_diff, _READS),
+        Tool(knowledge.get_boundary, _READS),
     ]
     named = {tool.listing.name: tool for tool in listed}
 

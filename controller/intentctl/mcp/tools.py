@@ -45,9 +45,8 @@ async def list_outcomes(
     elif query.strip():
         found = list(recognise(query, menu).outcomes)
     page = [menu.outcomes[name] for name in found[:limit]]
-    whole = menus.CAPABILITIES_UNLISTED not in unlisted
-    verdicts = await menus.usability(session, menu, page, service_account, whole)
-    if not whole:
+    verdicts = await menus.usability(session, menu, page, service_account, not unlisted)
+    if menus.CAPABILITIES_UNLISTED in unlisted:
         unlisted.append(
             "Only Capabilities that you may get by name are shown. An administrator can grant"
             " that, or bind the ClusterRole intentctl-catalogue."
