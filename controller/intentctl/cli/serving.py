@@ -48,7 +48,7 @@ def mcp(
     ] = None,
     allow_origin: Annotated[
         list[str] | None,
-        typer.Option(metavar="URL", help="The origin of a web page that may call. Repeatable."),
+        typer.Option(metavar="URL", help="An Origin header to accept. Repeatable."),
     ] = None,
 ) -> None:
     """Serve agents over MCP, on stdio or HTTP, with the caller's own rights. No tool approves."""

@@ -19,7 +19,12 @@ from intentctl.mcp.refusals import refusal
 Manifest = Annotated[Json | str | None, Field(description="One Intent, as an object or as YAML.")]
 Text = Annotated[
     str | None,
-    Field(max_length=65536, description="Controlled intent; needs name and service_account."),
+    Field(
+        max_length=16384,
+        description="In place of a manifest, with name and service_account: lines that begin"
+        " Goal:, Non-goal:, Constraint:, Success: or Needs approval:. A goal is one of the"
+        " phrases that list_outcomes gives.",
+    ),
 ]
 Seconds = Annotated[float, Field(ge=0, le=300)]
 
