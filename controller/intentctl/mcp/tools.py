@@ -28,6 +28,7 @@ Text = Annotated[
 ]
 Seconds = Annotated[float, Field(ge=0, le=300)]
 
+_FINE_PRINT = {"title", "pattern", "minLength", "maxLength", "maxProperties"}
 _ENDS = {Phase.SUCCEEDED, Phase.FAILED, Phase.REVOKED, Phase.BLOCKED}
 _RESTS = _ENDS | {Phase.AWAITING_APPROVAL, Phase.NEEDS_CLARIFICATION, Phase.PAUSED}
 
@@ -79,7 +80,7 @@ def _offered(outcome: Outcome, verdict: menus.Usability) -> Offered:
 
 
 def _lean(schema: Any) -> Any:
-    """One of our own schemas, without pydantic's titles and its ways of saying "optional"."""
+    """One of our own schemas, without what few inputs run into, and a refusal would name."""
     if isinstance(schema, list):
         return [_lean(item) for item in schema]
     if not isinstance(schema, dict):
@@ -90,7 +91,7 @@ def _lean(schema: Any) -> Any:
     return {
         key: _lean(value)
         for key, value in schema.items()
-        if value is not None and not (key == "title" and isinstance(value, str))
+        if value is not None and (key not in _FINE_PRINT or isinstance(value, dict))
     }
 
 
