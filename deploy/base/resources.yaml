@@ -1138,6 +1138,17 @@ rules:
     verbs: [create, delete]
 ---
 # Source: intent-controller/templates/rbac-users.yaml
+# For a ClusterRoleBinding. Its holder sees every Capability, with the URLs of its executors.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-catalogue
+rules:
+  - apiGroups: [intentctl.dev]
+    resources: [capabilities]
+    verbs: [get, list]
+---
+# Source: intent-controller/templates/rbac-users.yaml
 # For a GitOps account that applies and prunes signed Approvals. It cannot vote.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -1147,6 +1158,17 @@ rules:
   - apiGroups: [intentctl.dev]
     resources: [approvals]
     verbs: [get, list, watch, create, update, patch, delete]
+---
+# Source: intent-controller/templates/rbac-users.yaml
+# For a RoleBinding in the release's namespace, whose Recipes every namespace shares.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intentctl-recipe-reader
+rules:
+  - apiGroups: [intentctl.dev]
+    resources: [recipes]
+    verbs: [get, list]
 ---
 # Source: intent-controller/templates/rbac-users.yaml
 apiVersion: rbac.authorization.k8s.io/v1

@@ -11,7 +11,7 @@ from intentctl.client.errors import ClientError
 from intentctl.client.files import checked_size
 from intentctl.client.session import Session
 from intentctl.compiler import manifests
-from intentctl.language import controlled
+from intentctl.language.controlled import parse
 from intentctl.mcp.refusals import BAD_ARGUMENT, RefusedError, refusal
 
 
@@ -27,7 +27,7 @@ async def intent_from(
     if manifest is not None or not (text and name and account):
         either = "give either manifest alone, or text with name and service_account"
         raise RefusedError(refusal(BAD_ARGUMENT, either))
-    spec = controlled.parse(text, await menus.read_menu(session, []))
+    spec = parse(text, await menus.read_menu(session, []))
     spec |= {"source": {"utterance": text}, "authorization": {"serviceAccountName": account}}
     head = {"apiVersion": names.API_VERSION, "kind": "Intent", "metadata": {"name": name}}
     return _checked(head | {"spec": spec})

@@ -1,7 +1,9 @@
 """Makes MCP tools of functions that take a Session, and serves them on standard input."""
 
+import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from importlib.metadata import version
 from typing import Any, get_type_hints
 
@@ -25,6 +27,8 @@ from intentctl.mcp.refusals import BAD_ARGUMENT, RefusedError, of_error, refusal
 
 MAX_REQUEST = 4 << 20
 MAX_ANSWER = 1 << 20
+_PLANS_AT_ONCE = 4
+"""Each may start a process, for a costly expression."""
 
 Context = ServerRequestContext[Any, Any]
 
@@ -69,8 +73,12 @@ class _Sparse(_Untitled):
 
 class Tool:
     def __init__(
-        self, function: Callable[..., Awaitable[Any]], annotations: types.ToolAnnotations
+        self,
+        function: Callable[..., Awaitable[Any]],
+        annotations: types.ToolAnnotations,
+        turn: AbstractAsyncContextManager[Any] | None = None,
     ) -> None:
+        self._turn = turn or nullcontext()
         hints = get_type_hints(function, include_extras=True)
         _, *parameters = inspect.signature(function).parameters.values()
         fields: Json = {
@@ -104,7 +112,8 @@ class Tool:
             faults = error.errors(include_input=False)[:20]
             refusals = (refusal(BAD_ARGUMENT, fault["msg"], fault["loc"]) for fault in faults)
             raise RefusedError(*refusals) from None
-        result = await self._function(session.within(arguments.pop("namespace")), **arguments)
+        async with self._turn:
+            result = await self._function(session.within(arguments.pop("namespace")), **arguments)
         if isinstance(result, Answer):
             return result
         return self._answer.model_construct(untrusted=result)  # type: ignore[call-arg]
@@ -134,9 +143,10 @@ def _result(answer: Answer, *, failed: bool = False) -> types.CallToolResult:
 
 
 def build(session_of: Callable[[Context], Session]) -> Server[Any]:
+    planning = asyncio.Semaphore(_PLANS_AT_ONCE)
     listed = [
         Tool(tools.list_outcomes, _READS),
-        Tool(tools.plan_intent, _READS),
+        Tool(tools.plan_intent, _READS, planning),
         Tool(tools.submit_intent, _SETS),
         Tool(tools.get_intent, _READS),
         Tool(tools.wait_intent, _READS),
@@ -146,7 +156,7 @@ def build(session_of: Callable[[Context], Session]) -> Server[Any]:
         Tool(knowledge.get_evidence, _READS),
         Tool(knowledge.get_findings, _READS),
         Tool(knowledge.impact, _READS),
-        Tool(knowledge.semantic_diff, _READS),
+        Tool(knowledge.semantic_diff, _READS, planning),
         Tool(knowledge.get_boundary, _READS),
     ]
     named = {tool.listing.name: tool for tool in listed}
