@@ -278,6 +278,13 @@ def test_controlled_text_runs_only_once_every_line_is_understood(agent, team):
     assert asked["phase"] == "NeedsClarification" and "neighbours" in json.dumps(asked["details"])
     assert agent.submit_intent(text=text, **it, wait_seconds=60)["phase"] == "AwaitingApproval"
 
+    bare = intent("bare", source={"utterance": "raise the banner spring"})
+    del bare["spec"]["goals"]
+    assert agent.plan_intent(manifest=bare)["verdict"] == "Incomplete"
+    drafts = agent.submit_intent(manifest=bare, wait_seconds=60)["details"]["untrusted"]["drafts"]
+    bare["spec"] |= drafts["candidates"][0]["spec"]
+    assert agent.submit_intent(manifest=bare, wait_seconds=60)["phase"] == "AwaitingApproval"
+
 
 def post(url, bearer=None, body=PING, **headers):
     headers |= {"Authorization": f"Bearer {bearer}"} if bearer else {}

@@ -73,6 +73,8 @@ class Details(Model):
     tasks_left_out: int | None = None
     decisions: list[Question] | None = None
     open_questions: list[Question] | None = None
+    drafts: Json | None = None
+    """For an Intent with only an utterance: the candidates, as in its status."""
     unchecked: list[str] | None = None
     """What the caller's rights did not let the plan see."""
     notes: list[str] | None = None

@@ -27,6 +27,7 @@ _MENDS: dict[str, str] = {
     Reason.INVALID_SPEC: "Correct the field, and try again. list_outcomes gives input schemas.",
     Reason.NO_CAPABILITY: "Name an outcome that list_outcomes gives as usable.",
     Reason.AWAITING_PROPOSAL: "Once the Intent is submitted, call propose_task_graph.",
+    Reason.AWAITING_ADOPTION: "Write its goals, or submit it to get candidates for them.",
     Reason.AWAITING_BUNDLE: "Put the objects in inputs.objects, or have a person apply the bundle.",
     Reason.PERMISSION_DENIED: "Keep within the rights granted, or ask an administrator for more.",
     Reason.NON_GOAL_VIOLATED: _KEEP_THE_RULE,

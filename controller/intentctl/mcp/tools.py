@@ -122,8 +122,8 @@ async def submit_intent(
     does. Steps that need no approval run at once."""
     intent = await intent_from(session, manifest, text, name, service_account)
     written = await intents.apply(session, intent, reason)
-    standing = await progress.wait(session.home(intent), written.name, _RESTS, wait_seconds)
-    return views.progress(standing, intent["spec"], written)
+    home = session.home(intent)
+    return await _told(home, await progress.wait(home, written.name, _RESTS, wait_seconds), written)
 
 
 async def get_intent(session: Session, name: Name, with_spec: bool = False) -> Progress:
@@ -157,9 +157,9 @@ async def _told(
     *,
     with_spec: bool = False,
 ) -> Progress:
-    wanted = with_spec or standing.phase in views.STALLED
-    spec = (await session.intent(standing.name))["spec"] if wanted else {}
-    return views.progress(standing, spec, written, with_spec=with_spec)
+    wanted = with_spec or standing.phase in (*views.STALLED, Phase.NEEDS_CLARIFICATION)
+    intent = await session.intent(standing.name) if wanted else {}
+    return views.progress(standing, intent, written, with_spec=with_spec)
 
 
 async def propose_task_graph(

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from intentctl.api.base import Json
-from intentctl.api.status import PendingDecision, Phase, Reason
-from intentctl.client.intents import Written
+from intentctl.api.status import AWAITED, PendingDecision, Phase, Reason
+from intentctl.client.intents import Written, current_status
 from intentctl.client.planning import Forecast
 from intentctl.client.progress import Standing
 from intentctl.mcp.answers import Data, Details, Plan, Progress, Question, Step
@@ -15,6 +15,10 @@ from intentctl.mcp.refusals import of_problem
 STALLED = Phase.BLOCKED, Phase.FAILED
 _TASKS = 30
 _LINES = 10
+_ADOPT = (
+    "It has no goals. Ask a person any questions in drafts, then submit it again with a"
+    " candidate's spec added to its own, or with goals that you write."
+)
 _NEXT = {
     Phase.AWAITING_APPROVAL: "Tell a person, then call wait_intent with through_gates.",
     Phase.NEEDS_CLARIFICATION: "Ask a person the open questions; do not guess the answers.",
@@ -37,8 +41,7 @@ def plan(forecast: Forecast, spec: Json, *, with_spec: bool) -> Plan:
     problem = forecast.problem
     verdict: Literal["Ready", "NeedsPerson", "Incomplete", "Refused"] = "Ready"
     if problem:
-        awaits = problem.reason in (Reason.AWAITING_PROPOSAL, Reason.AWAITING_BUNDLE)
-        verdict = "Incomplete" if awaits else "Refused"
+        verdict = "Incomplete" if problem.reason in AWAITED else "Refused"
     elif forecast.decisions or any(task.status == "Unanswered" for task in forecast.tasks):
         verdict = "NeedsPerson"
     elif forecast.unchecked or forecast.certificate.unresolved or not forecast.all_decisions_known:
@@ -94,8 +97,10 @@ def _commands(standing: Standing) -> list[str]:
 
 
 def progress(
-    standing: Standing, spec: Json, written: Written | None = None, *, with_spec: bool = False
+    standing: Standing, intent: Json, written: Written | None, *, with_spec: bool
 ) -> Progress:
+    """`intent` may be empty unless it is stalled or unclear, or its spec is wanted."""
+    spec, drafts = intent.get("spec", {}), intent and current_status(intent).get("drafts")
     stalled = standing.phase in STALLED
     # Of many tasks, those that have something to say come first.
     every = standing.tasks or []
@@ -120,6 +125,7 @@ def progress(
         tasks_left_out=len(tasks[_TASKS:]) or None,
         decisions=[_asked(pending) for pending in standing.pending_decisions] or None,
         open_questions=asked or None,
+        drafts=drafts or None,
         notes=_few(notes),
         spec=spec if with_spec else None,
     )
@@ -132,7 +138,7 @@ def progress(
         progress=standing.progress,
         world_reverted=standing.world_reverted,
         person_must_run=_commands(standing) or None,
-        next=_NEXT.get(standing.phase),
+        next=_ADOPT if drafts else _NEXT.get(standing.phase),
         refusals=[of_problem(standing.reason, standing.message, spec)] if stalled else None,
         details=Data(untrusted=details),
     )
