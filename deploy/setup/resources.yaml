@@ -3316,7 +3316,9 @@ spec:
                       - zh-Hant
                       - zh-Hans
                     text:
-                      description: The words, with `{name}` in the place of each parameter that they give.
+                      description: The words, with `{name}` in the place of each parameter that they give,
+                        `(one|another)` for a choice and `[words]` for what may be left out. It must give
+                        every required parameter.
                       type: string
                       minLength: 1
                       maxLength: 256

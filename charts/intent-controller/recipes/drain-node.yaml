@@ -7,7 +7,7 @@ spec:
   description: Cordons a node, then evicts its pods, apart from DaemonSet and mirror pods.
   phrases:
     - language: en
-      text: "drain (node|) {node} [of at most {max} pods]"
+      text: "drain node {node} [of at most {max} pods]"
     - language: zh-Hant
       text: "(排空|清空)節點 {node}[，最多 {max} 個 Pod]"
     - language: zh-Hans

@@ -30,7 +30,8 @@ class Phrase(Model):
     language: Literal["en", "zh-Hant", "zh-Hans"]
     """English, or Traditional or Simplified Chinese."""
     text: str = Field(min_length=1, max_length=256)
-    """The words, with `{name}` in the place of each parameter that they give."""
+    """The words, with `{name}` in the place of each parameter that they give, `(one|another)`
+    for a choice and `[words]` for what may be left out. It must give every required parameter."""
 
 
 class RecipeSpec(Model):

@@ -15,6 +15,7 @@ from intentctl.compiler.graph import unknown
 from intentctl.engine.sources import Sources
 from intentctl.engine.wish import compile_contract
 from intentctl.governance.rules import policy_rules
+from intentctl.language.controlled.phrases import faults_of
 from intentctl.runtime.catalogue import offer_of
 
 _LISTS = {
@@ -107,6 +108,8 @@ def recipe(
     for message in _certain(problems)[:1]:
         own = re.sub(rf"^goal {_USE}: (Recipe \S+ \S+: )?|{_USE}\.", "", message)
         yield _placed(own, spec)
+    for index, fault in faults_of(spec):
+        yield Flaw(("spec", "phrases", index, "text"), fault)
     yield from _outcomes(spec, sources, capabilities)
 
 

@@ -161,7 +161,7 @@ def name_of(token: Token) -> str | None:
 
 
 def _tagged(words: Tokens) -> tuple[str, list[str]]:
-    parts, values, at, spelling = "", [], 0, keys(words)
+    parts, values, at, spelling = "", list[str](), 0, keys(words)
     while at < len(words):
         size = next((n for n in (4, 3, 2, 1) if spelling[at : at + n] in _lexicon()), 0)
         if size:

@@ -18,10 +18,12 @@ _LIMITS = (
     r"|as[- ]is|off[- ]limits|hands[- ]off|stay\w*|remain\w*|(?:apart|aside|away) from|hold off"
     r"|other than|(?:instead|clear) of|rather than|(?:all|\w+thing) but|at (?:most|least)"
     r"|(?:limit|restrict|confin)\w*|read-only|(?:zero|no)[- ]downtime|protect\w*|out of scope"
+    r"|no-one|w/out|sans|besides|barring|save for|ignor\w+|off the table|careful\w*|beware|lest"
 )
 _CHINESE = (
-    "不(?![错过同断少久管论])|不(?=同意|少于|过问)|(?<![分特级类区识个])别|别(?=[动碰删改再把去给让重用])"
-    "|[勿禁莫甭仅只唯]|除[了非外]|[以之]外|排除|避[免开]|保[持留护]|维持|无[需须]|[没未]经|跳过|原样"
+    "不(?![错过同断少久论])|不(?=同意|同步|少于|过问|断[线网流电开服])|(?<![分特级类区识个])别"
+    "|别(?=[动碰删改再把去给让重用])|(?<=[这那几两][个类]|部分)别|唔好|休要|拒绝|忽略|小心"
+    "|[勿毋禁莫甭仅只唯]|除[了非外]|[以之]外|排除|避[免开]|保[持留护]|维持|无[需须]|[没未]经|跳过|原样"
     "|[最至]多|[最至]少|限[于定制]|杜绝|防止|切忌|先?(?:询问|问)(?!题)|批准|核准|审[批核]|同意|确认"
     "|许可|允许|签[核字]|点头|由我|等我|我来?决定"
 )

@@ -11,7 +11,17 @@ from intentctl.compiler import templates
 from intentctl.language.controlled import acts
 from intentctl.language.controlled.cues import has_cue
 from intentctl.language.controlled.phrases import Pattern, PhraseError, either, pattern
-from intentctl.language.controlled.words import Token, Tokens, code, inline, local, number, spelt
+from intentctl.language.controlled.words import (
+    Token,
+    Tokens,
+    code,
+    inline,
+    keys,
+    local,
+    number,
+    spelt,
+    tokens,
+)
 from intentctl.language.menu import Menu, Outcome
 
 OPEN = "to be proposed", "有待提案"
@@ -45,10 +55,12 @@ def _patterns(outcome: Outcome, language: str = "") -> Iterator[Pattern]:
                 yield found
 
 
-def _value(token: Token, kind: str) -> Any:
+def _value(token: Token, name: str, kind: str) -> Any:
     """None if the token is no value of this type. Only backticks make an expression."""
     if token.kind == "code":
         return f"${{{{ {token.value} }}}}"
+    if (name, kind, token.kind) == ("kind", "string", "word"):
+        return acts.kind_of(token) or (token.value if token.value[0].isupper() else None)
     if kind == "string":
         bare = token.kind == "word" and not (token.key in _VAGUE or has_cue(token.key))
         return templates.escape(token.value) if bare or token.kind == "quoted" else None
@@ -67,13 +79,14 @@ def readings(words: Tokens, menu: Menu) -> list[Json]:
     if either(words, *OPEN) is not None:
         return [{}]
     if len(words) == 2 and words[0].kind in ("word", "quoted") and type(words[1].value) is dict:
-        return [{"outcome": words[0].value, "inputs": words[1].value}]
+        negated = words[0].kind == "word" and "." not in words[0].key and has_cue(words[0].key)
+        return [] if negated else [{"outcome": words[0].value, "inputs": words[1].value}]
     found: list[Json] = []
     for outcome in menu.outcomes.values():
         for phrase in _patterns(outcome):
             if (slots := phrase.match(words)) is not None:
                 types = outcome.inputs["properties"]
-                inputs = {name: _value(slots[name], types[name]["type"]) for name in slots}
+                inputs = {name: _value(slots[name], name, types[name]["type"]) for name in slots}
                 goal = {"outcome": outcome.name, "inputs": inputs}
                 if None not in inputs.values() and goal not in found:
                     found.append(goal)
@@ -98,6 +111,23 @@ def wordings(goal: Json, menu: Menu, language: str) -> Iterator[str]:
             if text := phrase.fill({k: _shown(v, quoted=quoted) for k, v in inputs.items()}):
                 yield text
     yield f"{spelt(name)} {inline(inputs)}"
+
+
+def nearest(words: Tokens, menu: Menu, language: str) -> str | None:
+    """The phrase that shares most words with a line, if it begins as the line does."""
+    own, best = set(keys(words)), (0, "")
+    for outcome in menu.outcomes.values():
+        for phrase in _patterns(outcome, language):
+            text = phrase.fill({name: f"<{name}>" for name in phrase.certain}) or ""
+            if (spelling := keys(tokens(text)))[:1] == keys(words)[:1]:
+                best = max(best, (len(own.intersection(spelling)), text))
+    return best[1] or None
+
+
+def can_wait(goal: Json, menu: Menu) -> bool:
+    """Whether `wait` has any objects to wait for."""
+    known = menu.outcomes.get(goal.get("outcome", ""))
+    return bool(known and known.verbs & {"get", "create", "update"})
 
 
 def check(words: Tokens) -> Json | None:

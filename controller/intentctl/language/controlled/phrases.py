@@ -112,8 +112,14 @@ def _way(text: str) -> _Way:
     return _Way(text, tuple(steps), frozenset(parts[1::2]))
 
 
-def faults(text: str, parameters: list[Json]) -> Iterator[str]:
-    """Why a Recipe with these parameters cannot use the phrase."""
+def faults_of(recipe: Json) -> Iterator[tuple[int, str]]:
+    """Why phrases of a Recipe's spec cannot be used, each with the phrase's index."""
+    for index, phrase in enumerate(recipe.get("phrases") or ()):
+        for fault in _faults(phrase["text"], recipe.get("parameters", [])):
+            yield index, f"phrase {phrase['text']!r}: {fault}"
+
+
+def _faults(text: str, parameters: list[Json]) -> Iterator[str]:
     try:
         phrase = pattern(text)
     except PhraseError as error:

@@ -10,6 +10,10 @@ _ENGLISH = "Not understood: {words}. {why}Reword it, or answer waive to run as i
 _CHINESE = "無法理解 {words}。{why}請改寫。若回答 waive 則視同沒有這句話而執行。"
 
 
+def is_unread(question: Json) -> bool:
+    return question.get("choices") == [WAIVE]
+
+
 def unread(words: str, language: str, why: str = "") -> Json:
     """The id stands for these very words, so an earlier waiver never passes to other ones."""
     mark = sha256(words.encode(errors="replace")).hexdigest()[:10]

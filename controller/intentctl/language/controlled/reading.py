@@ -1,7 +1,7 @@
 """A controlled intent to a spec. Every line ends up in it: as what it says, or as a question."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from pydantic import ValidationError
@@ -34,6 +34,15 @@ ONCE = "(only once|once|do not repair drift)", "(只執行一次|僅執行一次
 HOLD = "(hold on failure|do not undo on failure)", "失敗時(保持現狀|不要復原|不要撤銷)"
 WITHIN = "(finish within|within) {n} [{unit}]", "(在|) {n} [{unit}][鐘|時]內完成"
 _UNITS = {"second": "s", "minute": "m", "hour": "h", "秒": "s", "分": "m", "小": "h"}
+_NEAREST = 'The nearest phrase is "{}". ', "最接近的說法是「{}」。"
+_HINTS: dict[Section | None, tuple[str, str]] = {
+    None: ("It needs a heading of its own. ", "這一行需要標題。"),
+    "non-goal": (
+        'Give a kind, as in "change deployment web". ',
+        "請寫明種類。例如「變更 Deployment web」。",
+    ),
+    "approval": ('Say who, as in "by group sre". ', "請寫明由誰批准。例如「由群組 sre」。"),
+}
 _ANY_ACCOUNT = {"authorization": {"serviceAccountName": "any"}}
 
 
@@ -60,16 +69,20 @@ def parse(text: str, menu: Menu) -> Json:
             if line.text:
                 draft.add(section, label, line)
         except UnreadError as error:
-            draft.ask(section, line.text, str(error))
-            # "Never:" or a wrapped "do not" may govern the lines below, so they are no goals.
-            opens = line.words and line.words[-1].key == ":"
-            if section == "goal" and (opens or has_cue(line.text) or ":" in line.text.split()[0]):
+            draft.ask(section, line.text, str(error) or draft.hint(section, line))
+            if section == "goal" and _may_govern(line):
                 section = None
     return draft.finished()
 
 
-def fresh(stem: str, taken: Container[str], start: int = 1) -> str:
-    while f"{stem}-{start}" in taken:
+def _may_govern(line: Line) -> bool:
+    """An unknown heading or a wrapped "do not" may govern the lines below it."""
+    headlike = not line.heading and len(line.text) < 16 and len(line.text.split()) < 3
+    return headlike or has_cue(line.text) or any(token.key == ":" for token in line.words)
+
+
+def fresh(stem: str, taken: Iterable[Container[str]], start: int) -> str:
+    while any(f"{stem}-{start}" in ids for ids in taken):
         start += 1
     return f"{stem}-{start}"
 
@@ -93,7 +106,7 @@ def meaning(section: Section | None, words: Tokens, menu: Menu) -> Guard | None:
         case "goal":
             found = goals.readings(words, menu) or goals.readings(_unled(words), menu)
             if len(found) > 1:
-                raise UnreadError(" / ".join(goal["outcome"] for goal in found) + "? ")
+                raise UnreadError(f"It fits {' and '.join(goal['outcome'] for goal in found)}. ")
             if found:
                 return Guard("goals", found[0])
         case "non-goal":
@@ -146,6 +159,8 @@ class _Draft:
     rest: Json = field(default_factory=dict)
     latest: Json | None = None
     """The goal that a Success line is about."""
+    all_ready: str = ""
+    """The words that ask every goal to wait, wherever they stand."""
 
     def ask(self, section: Section | None, text: str, why: str = "") -> None:
         lead = form.heading(section, "", self.language) if section else ""
@@ -157,20 +172,22 @@ class _Draft:
             fault = f"more than 50 lines are not understood; the last: {question['question']}"
             raise ProblemError(Reason.LIMIT_EXCEEDED, fault)
 
+    def hint(self, section: Section | None, line: Line) -> str:
+        if section == "goal" and not has_cue(line.text):
+            near = goals.nearest(line.words, self.menu, self.language)
+            return local(*_NEAREST, self.language).format(near) if near else ""
+        return local(*_HINTS[section], self.language) if section in _HINTS else ""
+
     def add(self, section: Section | None, label: str, line: Line) -> None:
         words, bare = line.words, line.note is None and not line.more
         if not (section and words):
             raise UnreadError
         if len(words) == 1 and isinstance(words[0].value, dict) and bare:
             return self._raw(section, words[0].value)
-        if bare and section == "success" and self._succeeds(label, words):
-            return None
-        if bare and section == "constraint" and (fields := setting(words)):
-            return self._set(fields)
         parts = [words]
-        if not (whole := meaning(section, words, self.menu)) and bare:
-            parts = list(split(words, ";."))
-        found = [whole or meaning(section, part, self.menu) for part in parts]
+        if bare and not meaning(section, words, self.menu):
+            parts = [p for p in split(words, ";.") if not self._adjusts(section, label, p, line)]
+        found = [meaning(section, part, self.menu) for part in parts]
         if not all(found) or (section == "goal" and _mixed(found)):
             raise UnreadError
         for guard, part in zip(filter(None, found), parts, strict=True):
@@ -189,7 +206,7 @@ class _Draft:
     def _put(self, name: str, label: str, item: Json, *, main: bool) -> None:
         (model, stem, _), items = LISTS[name], self.lists[name]
         if not label and "id" not in item:
-            label = fresh(stem, self.labels | items.keys(), len(items) + 1)
+            label = fresh(stem, (self.labels, items), len(items) + 1)
         item = {"id": label} | item
         if name == "goals" and items:
             item.setdefault("dependsOn", [next(reversed(items))])
@@ -200,12 +217,17 @@ class _Draft:
         if main and name == "goals":
             self.latest = item
 
-    def _succeeds(self, label: str, words: Tokens) -> bool:
+    def _adjusts(self, section: Section, label: str, words: Tokens, line: Line) -> bool:
+        """Carries out a statement that adds no item to a list, if it is one."""
+        if section == "constraint" and (fields := setting(words)):
+            self._set(fields)
+            return True
+        if section != "success":
+            return False
         goal = self.lists["goals"].get(label) if label else self.latest
-        if either(words, *goals.ALL_READY) is not None and self.lists["goals"] and not label:
-            for each in self.lists["goals"].values():
-                each["wait"] = True
-        elif goal and either(words, *goals.READY) is not None:
+        if either(words, *goals.ALL_READY) is not None and not label:
+            self.all_ready = said(line.text, words)
+        elif goal and either(words, *goals.READY) is not None and goals.can_wait(goal, self.menu):
             goal["wait"] = True
         elif goal and len(words) == 1 and words[0].kind == "code":
             success = [*goal.get("success", ()), words[0].value]
@@ -230,6 +252,12 @@ class _Draft:
 
     def finished(self) -> Json:
         planned, asked = self.lists["goals"], self.lists["openQuestions"]
+        if self.all_ready:
+            waiting = [goal for goal in planned.values() if goals.can_wait(goal, self.menu)]
+            for goal in waiting:
+                goal["wait"] = True
+            if not waiting:
+                self.ask("success", self.all_ready)
         if not planned:
             if not asked:
                 self.ask("goal", local("(none)", "(無)", self.language))

@@ -99,7 +99,7 @@ def _goal(item: Json, previous: list[str], label: str, menu: Menu, language: str
     if check := _worded("success", label, item, checks, menu, language):
         return [check]
     lead, after = form.heading("success", "", language), []
-    if item.get("wait"):
+    if item.get("wait") and goals.can_wait(item, menu):
         ready = pattern(local(*goals.READY, language)).fill({})
         item, after = _without(item, "wait"), [f"{lead}{ready}"]
     success = item.get("success", ())
@@ -138,7 +138,9 @@ def _decisions(item: Json, language: str) -> Iterator[str]:
         for kind, words in (("groups", ("group", "群組")), ("users", ("user", "用戶")))
         for name in item["owners"].get(kind, ())
     ]
-    count = f"{item['quorum']} {local('of ', '位來自', language)}" if "quorum" in item else ""
+    count = (
+        local("{} of ", " {} 位來自", language).format(item["quorum"]) if "quorum" in item else ""
+    )
     owners = local(" by ", " 由", language) + count + local(" or ", " 或", language).join(who)
     if "goals" in item:
         yield local("goal ", "目標 ", language) + ", ".join(map(spelt, item["goals"])) + owners

@@ -22,6 +22,7 @@ SIMPLIFIED = str.maketrans({pair[0]: pair[1] for pair in _PAIRS.split() if pair 
 _FOLDED = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
     | {ord(pair[0]): ord(pair[1]) for pair in _PAIRS.split()}
+    | dict.fromkeys((0xA0, 0x3000), ord(" "))
     | {0x3001: ord(","), 0x3002: ord(";"), 0x2018: ord("'"), 0x2019: ord("'"), 0x2BC: ord("'")}
 )
 _WORD = r"[A-Za-z0-9_]+(?:(?:[./:@=+']|-+)[A-Za-z0-9_]+)*"
