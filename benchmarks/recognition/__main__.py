@@ -38,7 +38,9 @@ def served(url: str, model: str) -> Stage:
     @cache
     def ask(text: str) -> Json | None:
         prompt, inputs, schema = second_opinion(text, MENU)
-        asked = Chat(url=url, model=model, prompt_contract=prompt, max_tokens=128)
+        asked = Chat(
+            url=url, model=model, model_version="any", prompt_contract=prompt, max_tokens=128
+        )
         body = orjson.dumps(chat.request(asked, inputs, schema))
         sent = urllib.request.Request(
             f"{url}/{chat.PATH}", body, {"Content-Type": "application/json"}
