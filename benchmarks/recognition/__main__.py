@@ -15,6 +15,7 @@ from functools import cache
 import orjson
 from tokenizers import Tokenizer
 
+from benchmarks.recognition import non_goals
 from benchmarks.recognition.catalogue import Request, catalogue, requests
 from intentctl.api.base import Json
 from intentctl.api.connectors import Chat
@@ -129,6 +130,7 @@ def main() -> None:
         if options.url:
             stage = served(options.url.rstrip("/"), options.model)
             table(f"## {name}: {options.model} as the second stage", labelled, stage)
+        non_goals.table(labelled, MENU)
         timing(labelled)
 
 
