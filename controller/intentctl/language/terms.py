@@ -27,7 +27,7 @@ def _key(entry: str) -> str:
 
 def _senses() -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, ...]] = {}
-    for line in MEANINGS.strip().splitlines():
+    for line in MEANINGS.replace("\n ", " ").strip().splitlines():
         for key in set(map(_key, line.split())):
             found[key] = (*found.get(key, ()), f"={line.split()[0]}")
     return found

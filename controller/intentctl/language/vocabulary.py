@@ -1,15 +1,21 @@
 """The common words of operations, in English and Chinese. No outcome is named here."""
 
 # Each line is one meaning, and a word may have several. `_` joins the words of a phrase.
+# An indented line continues the one before it.
 # Chinese is written in Simplified characters, with the usage of both the mainland and Taiwan.
 MEANINGS = """
-create make new add provision set_up spin_up stand_up bring_up open need 创建 建立 新建 新增 添加 增加 加上 开通 申请 搭建 建 加 开
-delete remove drop destroy tear_down get_rid wipe erase purge kill retire clean decommission 删除 删 移除 销毁 清除 清理 去掉 拿掉 干掉 砍 拆 下线 回收
-change update set edit modify patch configure adjust tweak 编辑 修改 更改 变更 更新 设置 设定 调整 改 调 设
-increase raise grow expand bump enlarge extend resize bigger larger more double 扩容 扩充 扩大 扩展 提高 加大 调大 调高 增大
+create make new add provision set_up spin_up stand_up bring_up open need 创建 建立 新建 新增 添加
+    增加 加上 开通 申请 搭建 建 加 开
+delete remove drop destroy tear_down get_rid wipe erase purge kill retire clean decommission 删除
+    删 移除 销毁 清除 清理 去掉 拿掉 干掉 砍 拆 下线 回收
+change update set edit modify patch configure adjust tweak 编辑 修改 更改 变更 更新 设置 设定 调整
+    改 调 设
+increase raise grow expand bump enlarge extend resize bigger larger more double 扩容 扩充 扩大 扩展
+    提高 加大 调大 调高 增大
 scale replica copy instance shrink 副本 扩容 缩容 扩展 缩减 缩 实例
 autoscale autoscaler hpa automatically 自动 伸缩 扩缩
-release deploy ship roll_out rollout launch go_live upgrade version image 发布 部署 上线 发版 升级 版本 推出 上版 版
+release deploy ship roll_out rollout launch go_live upgrade version image 发布 部署 上线 发版 升级
+    版本 推出 上版 版
 roll_back rollback revert undo previous earlier revision back 回滚 回退 退回 撤回 还原 上一 旧版
 restart reboot bounce recycle reload kick 重启 重新启动 重开
 pause suspend hold freeze halt stop 暂停 停止 冻结 挂起 停
@@ -73,12 +79,14 @@ image docker registry 镜像 映像
 build compile 构建 建置 编译 打包
 dependency package library licence license 依赖 相依 套件 物料
 network firewall connect reach talk port 网络 网路 防火墙 连接 连线 端口 连 埠
-block ban deny blacklist blocklist isolate quarantine cut_off 封锁 封禁 屏蔽 隔离 阻挡 拦截 断网 黑名单 封 挡
+block ban deny blacklist blocklist isolate quarantine cut_off 封锁 封禁 屏蔽 隔离 阻挡 拦截 断网
+    黑名单 封 挡
 ip address cidr subnet 地址 位址 网段
 dns domain record hostname host cname 域名 网域 解析
 expose ingress route public internet outside 暴露 公开 对外 外网 公网 入口 路由
 region zone datacenter 区域 机房 地域
-schedule cron cronjob nightly daily hourly weekly every periodic 定时 排程 定期 每天 每晚 每周 每小时
+schedule cron cronjob nightly daily hourly weekly every periodic 定时 排程 定期 每天 每晚 每周
+    每小时
 alert alarm warn page 告警 警报 报警 警示
 silence mute snooze quiet suppress 静默 静音 屏蔽
 dashboard graph chart grafana panel 仪表板 仪表盘 看板 面板 图表
@@ -110,26 +118,31 @@ a an the of to for in on at by with from into as and or it its this that these t
 i we you me my our us your their his her he she is are was were be been being am do does did has
 have had can could would should will shall may might please pls kindly want like just now also so
 some any all one there here what which when if than then but about up out over s t ll re ve d m
-not no don cannot must again everything thanks thank hi hello hey ok okay right_now right_away asap today first
-请 帮我 帮忙 麻烦 一下 把 将 的 了 吧 吗 呢 在 到 为 和 与 个 一个 这个 那个 我们 我 你 是 谢谢 先 马上 立刻 现在 赶紧 可以 它
+not no don cannot must again everything thanks thank hi hello hey ok okay right_now right_away asap
+today first
+请 帮我 帮忙 麻烦 一下 把 将 的 了 吧 吗 呢 在 到 为 和 与 个 一个 这个 那个 我们 我 你 是 谢谢 先
+马上 立刻 现在 赶紧 可以 它
 """
 
 # A Traditional character, then its Simplified form. One that is missing only matches itself.
 _PAIRS = """
-並并 佇伫 佈布 併并 來来 係系 個个 們们 側侧 偵侦 備备 傳传 僅仅 價价 儀仪 優优 儲储 內内 兩两 冊册 凍冻 刪删 別别 則则
-剛刚 創创 劃划 動动 務务 匯汇 區区 協协 參参 員员 問问 啟启 單单 嗎吗 嚴严 國国 圍围 圖图 團团 執执 報报 場场 塊块 壓压
-壞坏 夠够 實实 審审 寫写 寬宽 將将 專专 尋寻 對对 導导 層层 帳帐 帶带 幫帮 幹干 幾几 庫库 廢废 廣广 張张 強强 彈弹 後后
-徑径 從从 復复 態态 憑凭 憶忆 應应 戶户 掃扫 掛挂 採采 換换 損损 擇择 擊击 擋挡 據据 擴扩 攔拦 敗败 數数 斷断 於于 時时
-晉晋 暫暂 書书 會会 條条 棄弃 業业 構构 標标 樣样 機机 檔档 檢检 欄栏 權权 歷历 歸归 殺杀 毀毁 沒没 況况 減减 測测 準准
-滾滚 滿满 漲涨 潰溃 濾滤 災灾 為为 無无 煩烦 熱热 狀状 獨独 獲获 現现 環环 產产 畫画 異异 當当 發发 監监 盤盘 確确 碼码
-礎础 稱称 穩稳 節节 範范 簡简 簽签 籤签 紀纪 約约 紅红 級级 細细 終终 組组 結结 絕绝 絡络 給给 統统 經经 綁绑 綠绿 維维
-網网 緊紧 緒绪 線线 編编 緩缓 縮缩 總总 繼继 續续 聯联 職职 脫脱 腳脚 臨临 與与 舊旧 萬万 蓋盖 藍蓝 處处 虛虚 號号 衝冲
-補补 裝装 裡里 製制 複复 見见 規规 視视 覽览 觀观 觸触 訂订 計计 訊讯 訓训 記记 訪访 設设 許许 訴诉 診诊 註注 評评 詢询
-試试 話话 該该 詳详 誌志 認认 語语 誤误 說说 誰谁 調调 請请 論论 謝谢 證证 識识 譯译 議议 護护 讀读 變变 讓让 負负 責责
-費费 資资 賬账 質质 賴赖 蹤踪 軟软 較较 載载 輪轮 輸输 轉转 辦办 這这 連连 週周 進进 運运 過过 達达 遞递 遠远 適适 遲迟
-遷迁 選选 還还 邊边 郵邮 釋释 針针 銷销 錄录 錢钱 錯错 鍵键 鎖锁 鏈链 鏡镜 鐘钟 鑰钥 長长 門门 閉闭 開开 閒闲 間间 閘闸
-閱阅 關关 隊队 階阶 際际 隨随 險险 隱隐 雙双 離离 難难 雲云 電电 靜静 響响 頁页 項项 順顺 須须 預预 頻频 題题 額额 類类
-顯显 風风 餘余 驅驱 騰腾 驗验 體体 麼么 點点 叢丛 絲丝 煙烟 佔占 夥伙 隻只 臺台 慮虑 擬拟 氣气 聽听 讚赞 購购 釘钉 頭头
-輯辑 貼贴 燬毁 啓启 貝贝 羣群 覆复 牆墙 倉仓 爲为 馬马 趕赶
+並并 佇伫 佈布 併并 來来 係系 個个 們们 側侧 偵侦 備备 傳传 僅仅 價价 儀仪 優优 儲储 內内 兩两 冊册
+凍冻 刪删 別别 則则 剛刚 創创 劃划 動动 務务 匯汇 區区 協协 參参 員员 問问 啟启 單单 嗎吗 嚴严 國国
+圍围 圖图 團团 執执 報报 場场 塊块 壓压 壞坏 夠够 實实 審审 寫写 寬宽 將将 專专 尋寻 對对 導导 層层
+帳帐 帶带 幫帮 幹干 幾几 庫库 廢废 廣广 張张 強强 彈弹 後后 徑径 從从 復复 態态 憑凭 憶忆 應应 戶户
+掃扫 掛挂 採采 換换 損损 擇择 擊击 擋挡 據据 擴扩 攔拦 敗败 數数 斷断 於于 時时 晉晋 暫暂 書书 會会
+條条 棄弃 業业 構构 標标 樣样 機机 檔档 檢检 欄栏 權权 歷历 歸归 殺杀 毀毁 沒没 況况 減减 測测 準准
+滾滚 滿满 漲涨 潰溃 濾滤 災灾 為为 無无 煩烦 熱热 狀状 獨独 獲获 現现 環环 產产 畫画 異异 當当 發发
+監监 盤盘 確确 碼码 礎础 稱称 穩稳 節节 範范 簡简 簽签 籤签 紀纪 約约 紅红 級级 細细 終终 組组 結结
+絕绝 絡络 給给 統统 經经 綁绑 綠绿 維维 網网 緊紧 緒绪 線线 編编 緩缓 縮缩 總总 繼继 續续 聯联 職职
+脫脱 腳脚 臨临 與与 舊旧 萬万 蓋盖 藍蓝 處处 虛虚 號号 衝冲 補补 裝装 裡里 製制 複复 見见 規规 視视
+覽览 觀观 觸触 訂订 計计 訊讯 訓训 記记 訪访 設设 許许 訴诉 診诊 註注 評评 詢询 試试 話话 該该 詳详
+誌志 認认 語语 誤误 說说 誰谁 調调 請请 論论 謝谢 證证 識识 譯译 議议 護护 讀读 變变 讓让 負负 責责
+費费 資资 賬账 質质 賴赖 蹤踪 軟软 較较 載载 輪轮 輸输 轉转 辦办 這这 連连 週周 進进 運运 過过 達达
+遞递 遠远 適适 遲迟 遷迁 選选 還还 邊边 郵邮 釋释 針针 銷销 錄录 錢钱 錯错 鍵键 鎖锁 鏈链 鏡镜 鐘钟
+鑰钥 長长 門门 閉闭 開开 閒闲 間间 閘闸 閱阅 關关 隊队 階阶 際际 隨随 險险 隱隐 雙双 離离 難难 雲云
+電电 靜静 響响 頁页 項项 順顺 須须 預预 頻频 題题 額额 類类 顯显 風风 餘余 驅驱 騰腾 驗验 體体 麼么
+點点 叢丛 絲丝 煙烟 佔占 夥伙 隻只 臺台 慮虑 擬拟 氣气 聽听 讚赞 購购 釘钉 頭头 輯辑 貼贴 燬毁 啓启
+貝贝 羣群 覆复 牆墙 倉仓 爲为 馬马 趕赶
 """.split()  # noqa: SIM905
 SIMPLIFIED = str.maketrans({pair[0]: pair[1] for pair in _PAIRS})
