@@ -5,11 +5,13 @@ import asyncio
 import os
 import time
 from collections import Counter
+from dataclasses import replace
 
 import aiohttp
 
 from benchmarks.recognition.catalogue import Request, catalogue, requests
 from intentctl.api.draft import Drafts
+from intentctl.api.outcomes import INPUTS
 from intentctl.runtime.drafting import draft
 from intentctl.runtime.models import asker
 
@@ -31,13 +33,19 @@ async def main() -> None:
     parser.add_argument("--model", required=True)
     parser.add_argument("--count", type=int, default=20, help="spread evenly over the set")
     parser.add_argument("--timeout", default="60s")
+    parser.add_argument("--small", action="store_true", help="offer only what the sample needs")
     options = parser.parse_args()
     menu, labelled, tally = catalogue(), requests("held-out"), Counter[str]()
+    sample = [labelled[n * len(labelled) // options.count] for n in range(options.count)]
+    if options.small:
+        needed = {*INPUTS, *(name for request in sample for name in request.outcomes)}
+        menu = replace(menu, outcomes={n: o for n, o in menu.outcomes.items() if n in needed})
+    print(f"{len(menu.outcomes)} outcomes")
     key = os.environ.get("INTENTCTL_MODEL_KEY", "")
     async with aiohttp.ClientSession() as http:
         ask = asker(http, options.url, options.model, key, options.timeout)
-        for number in range(options.count):
-            request, began = labelled[number * len(labelled) // options.count], time.monotonic()
+        for request in sample:
+            began = time.monotonic()
             drafts = await draft(request.text, menu, strong=ask)
             tally[said := verdict(request, drafts)] += 1
             print(f"{time.monotonic() - began:3.0f}s  {said}: {request.text}")

@@ -3081,7 +3081,7 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         summary:
-                          description: The spec as a controlled intent, line by line.
+                          description: The spec as a controlled intent, line by line, without its assumptions.
                           type: array
                           items:
                             type: string
@@ -3101,6 +3101,11 @@ spec:
                         irreversible:
                           description: Whether it may do something that cannot be undone.
                           type: boolean
+                        cautions:
+                          description: Why it deserves a closer look.
+                          type: array
+                          items:
+                            type: string
                   questions:
                     description: The most useful first. With none, the first candidate can be taken.
                     type: array
@@ -3122,8 +3127,7 @@ spec:
                             items:
                               type: string
                   approvalPredicted:
-                    description: A guess from the words alone at whether it will wait for approval. Only
-                      a plan knows.
+                    description: A guess at whether it will wait for approval. Only a plan knows.
                     type: boolean
                   notes:
                     description: What was left out and why, and why there is no candidate if there is

@@ -50,7 +50,8 @@ def test_it_stores_nothing_and_approvers_of_what_it_prints_see_what_was_inferred
     result = draft(team, "-", stdin=f"\ufeff{SENTENCE}\r\n")
     assert server.headers[0]["Authorization"] == "Bearer sk-0123456789"
     assert "sk-0123456789" not in result.output
-    assert "Prediction:" in result.stderr
+    assert "Assumes: The request means: objects-applied (Inferred" in result.stderr
+    assert "Prediction: it is likely to need approval" in result.stderr
     assert team.admin.list("Intent") == []
     assert yaml.safe_load(result.stdout)["spec"]["source"] == {"utterance": SENTENCE}
     cli(team.author, "apply", manifest=result.stdout)

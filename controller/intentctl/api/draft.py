@@ -18,13 +18,15 @@ class Candidate(Model):
     spec: Json
     """The Intent's spec, without `authorization` and `source`."""
     summary: list[str]
-    """The spec as a controlled intent, line by line."""
+    """The spec as a controlled intent, line by line, without its assumptions."""
     permissions: list[str]
     """What it may need to be allowed. Only a plan says what it does need."""
     risk: Literal["None", "Low", "Medium", "High"]
     """The highest that its actions may have."""
     irreversible: bool
     """Whether it may do something that cannot be undone."""
+    cautions: list[str] | None = None
+    """Why it deserves a closer look."""
 
 
 class Choice(Model):
@@ -44,6 +46,6 @@ class Drafts(Model):
     questions: list[Choice] | None = None
     """The most useful first. With none, the first candidate can be taken."""
     approval_predicted: bool | None = None
-    """A guess from the words alone at whether it will wait for approval. Only a plan knows."""
+    """A guess at whether it will wait for approval. Only a plan knows."""
     notes: list[str] | None = None
     """What was left out and why, and why there is no candidate if there is none."""

@@ -74,7 +74,7 @@ def questions(profiles: Mapping[str, Profile]) -> list[Choice]:
     if found:
         return [choice for _, choice in sorted(found.values(), key=lambda pair: -pair[0])]
     first = next(iter(profiles.values()))
-    why = "; ".join((*first.hazards, *first.doubts)[:4]) or "its risk is high"
+    why = "; ".join((*first.hazards, *first.doubts)[:4]) or f"its risk is {first.risk}"
     question = f"Is this what you mean? Take care: {why}."
     return [Choice(question=question, answers={"yes": list(profiles), "no": []})]
 

@@ -1,6 +1,7 @@
 """From a model's answer to candidate Intents. Nothing in the answer is trusted."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -61,7 +62,7 @@ def read(answer: Any, sentence: str, kept: Json, menu: Menu) -> Profile:
     doubts = {
         "it has values that the request does not give": guessed,
         "it leaves out part of the request": skipped,
-        "the request quotes other text": _quotes(sentence),
+        "the request quotes or hides other text": _quotes(sentence),
     }
     spec = _joined(found.spec, {"assumptions": listed})
     return replace(found, spec=spec, doubts=tuple(doubt for doubt in doubts if doubts[doubt]))
@@ -96,13 +97,15 @@ def _waits(spec: Json) -> list[str]:
 
 
 def candidate(found: Profile, sentence: str, menu: Menu) -> Candidate:
+    stated = {part: value for part, value in found.spec.items() if part != "assumptions"}
     return Candidate(
         id=digest(found.spec).removeprefix("sha256:")[:12],
         spec=found.spec,
-        summary=controlled.render(found.spec, menu, controlled.language_of(sentence)),
+        summary=controlled.render(stated, menu, controlled.language_of(sentence)),
         permissions=list(found.permissions),
         risk=found.risk,
         irreversible=found.irreversible,
+        cautions=[*found.hazards[:10], *found.doubts] or None,
     )
 
 
@@ -197,7 +200,7 @@ def _guesses(goals: Sequence[Json], sentence: str, menu: Menu) -> Iterator[str]:
         for path, value in leaves(goal["inputs"]):
             word = re.escape(templates.as_text(value).casefold())
             named = word and re.search(rf"(?<![-.a-z0-9]){word}(?![-.]?[a-z0-9])", said)
-            plain = re.fullmatch(r"objects\[\d+\]\.(apiVersion|kind)", path)
+            plain = re.fullmatch(r"objects\[\d+\]\.apiVersion", path)
             if not (named or plain or value == menu.namespace or (path, value) in defaults.items()):
                 yield f"{goal['id']}.{path} is {canonical(value).decode()}"
 
@@ -217,6 +220,10 @@ def _defaults(goals: Sequence[Json], menu: Menu) -> Iterator[str]:
 
 
 def _quotes(sentence: str) -> bool:
-    """Whether it has several lines, or quotes more than a name: either may hide instructions."""
+    """Whether it has several lines or invisible text, or quotes more than a name: each may
+    hide instructions."""
     unnamed = re.sub(r"""(["'`])[-.:/@\w]*\1|[“「『][-.:/@\w]*[”」』]""", "", sentence, flags=re.A)
-    return bool(re.search(r"""["“「『`\n]|(?<!\w)['\u2018]""", unnamed.strip(), flags=re.A))
+    unseen = any(unicodedata.category(character) == "Cf" for character in sentence)
+    return unseen or bool(
+        re.search(r"""["“「『`\n]|(?<!\w)['\u2018]""", unnamed.strip(), flags=re.A)
+    )

@@ -27,15 +27,16 @@ from intentctl.language.menu import Menu
 
 _MOST_PERMISSIONS = 40
 _BREACHES = Reason.NON_GOAL_VIOLATED, Reason.CONSTRAINT_VIOLATED
+_STILL_OPEN = Reason.AWAITING_PROPOSAL, Reason.AWAITING_BUNDLE
 _POWERFUL = {"Namespace", "Node", "PersistentVolume", "Secret", "ServiceAccount"}
 _GOVERNING = {"rbac.authorization", "admissionregistration", "apiextensions", "apiregistration"}
 
 
 def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
-    if isinstance(value, dict):
+    if isinstance(value, dict) and (value or not path):
         for key, item in value.items():
             yield from leaves(item, f"{path}.{key}" if path else key)
-    elif isinstance(value, list):
+    elif isinstance(value, list) and value:
         for number, item in enumerate(value):
             yield from leaves(item, f"{path}[{number}]")
     else:
@@ -46,13 +47,15 @@ def profile(spec: Json, menu: Menu, *, judged: bool = False) -> Profile:
     """Raises ProblemError if the compiler refuses the spec or, if `judged`, its own rules do."""
     whole = spec | {"authorization": {"serviceAccountName": "any"}}
     contract = compile_contract("draft", menu.namespace, whole, Sources(menu.recipes))
+    if contract.problem and contract.problem.reason in _STILL_OPEN:
+        return Profile(spec, (), {}, ("not known yet",), "High", True, ("its steps are not known",))
     if contract.problem:
         raise ProblemError(contract.problem.reason, contract.problem.message)
     tasks = [way for task in contract.graph.tasks.values() for way in (task, *task.others)]
     acting = [task for task in tasks if task.outcome not in (outcomes.COMPUTED, outcomes.DECIDED)]
     for task in acting if judged else ():
         _judge(task, contract.rules, menu)
-    risk = max((_risk(task, menu) for task in acting), key=RISKS.index, default="None")
+    risk = RISKS[max((RISKS.index(_risk(task, menu)) for task in acting), default=0)]
     final = any(_irreversible(task, menu) for task in acting)
     hazards = ["it may not be possible to undo"] * final
     hazards += [hazard for task in acting for hazard in _hazards(task, menu)]
@@ -63,9 +66,9 @@ def profile(spec: Json, menu: Menu, *, judged: bool = False) -> Profile:
         spec,
         tuple(goal["outcome"] for goal in spec["goals"]),
         {
-            path: canonical(value).decode()
+            f"{goal['id']}.{path}": canonical(value).decode()
             for goal in spec["goals"]
-            for path, value in leaves(goal.get("inputs", {}), goal["id"])
+            for path, value in leaves(goal.get("inputs", {}))
         },
         tuple(permissions),
         risk,

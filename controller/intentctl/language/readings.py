@@ -92,7 +92,7 @@ def schema(names: Iterable[str], menu: Menu) -> Json:
         "goals": _list({"anyOf": steps}, MAX_GOALS, 1),
         "forbid": _list(_TEXT | {"enum": list(get_args(Verb))}, len(get_args(Verb))),
         "needsApproval": {"type": "boolean"},
-        "leftOut": _list(_TEXT, 3),
+        "leftOut": _list(_TEXT | {"maxLength": 120}, 3),
     }
     return _record({"readings": _list(_record(reading), MAX_READINGS)})
 

@@ -67,7 +67,8 @@ class _Drafting:
         if not (found := found or await self._read("the model", strong, question, kept)):
             return Drafts()
         drafts: Drafts = await self.run(drafting.compared, found, self.sentence, self.menu)
-        return drafts.model_copy(update={"approval_predicted": seen.approval})
+        gated = any(each.irreversible or "reservedDecisions" in each.spec for each in found)
+        return drafts.model_copy(update={"approval_predicted": seen.approval or gated})
 
     async def _recognised(self, offered: Menu, cheap: Ask | None) -> recognition.Recognition:
         seen = recognition.recognise(self.sentence, offered)

@@ -18,11 +18,16 @@ def show(screen: Screen, drafts: Drafts) -> None:
         screen.say((f"Candidate {candidate.id}", "bold"), f"  ({stake})")
         for line in candidate.summary:
             screen.say(line, lead="  ")
+        for assumed in candidate.spec.get("assumptions", ()):
+            why = f" ({assumed['reason']})" if assumed.get("reason") else ""
+            screen.say("Assumes: ", assumed["statement"], (why, "dim"), lead="  ")
         screen.say("May: ", "; ".join(candidate.permissions) or "nothing", lead="  ")
+        if candidate.cautions:
+            screen.say(("Take care: ", "yellow"), "; ".join(candidate.cautions), lead="  ")
         screen.say()
     if drafts.approval_predicted is not None:
-        guess = "will" if drafts.approval_predicted else "will not"
-        screen.say(f"Prediction: it {guess} wait for approval. Only intentctl plan can tell.")
+        guess = "likely" if drafts.approval_predicted else "unlikely"
+        screen.say(f"Prediction: it is {guess} to need approval. Only intentctl plan can tell.")
 
 
 def choose(screen: Screen, drafts: Drafts, pick: str | None, *, prompt: bool) -> Candidate:
