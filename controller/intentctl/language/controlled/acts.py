@@ -74,6 +74,7 @@ _NOT_NAMES = re.compile(
     "|current|new|old|existing|whole|entire|system|else|yet|now|today|tonight|first|again|please"
     "|too|either|though|ever|here|there|up|down|out|back|data|labels?|annotations?|settings?|specs?"
     "|config|configuration|images?|names?|values?|contents?|count|size|limits?|pools?|mesh|ports?"
+    "|strategy|template|selectors?|type|status|version|env|environment|keys?|rules?|taints?|files?"
     "|[a-z]{4,}ly|[0-9]+"
 )
 _THING = re.compile(r"d?(?:(?P<own>[ks][wq]|[wq][ks]|[kspaq])(?:id?(?P<in>s[wq]|[wq]s))?)")

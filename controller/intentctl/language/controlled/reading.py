@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json, Model, explain
-from intentctl.api.intent import Goal, IntentSpec, OpenQuestion
+from intentctl.api.intent import MAX_GOALS, Goal, IntentSpec, OpenQuestion
 from intentctl.api.rules import Constraint, IntentDecision, NonGoal
 from intentctl.api.status import ProblemError, Reason
 from intentctl.language.controlled import form, goals, guards
@@ -205,6 +205,10 @@ class _Draft:
 
     def _put(self, name: str, label: str, item: Json, *, main: bool) -> None:
         (model, stem, _), items = LISTS[name], self.lists[name]
+        if len(items) >= MAX_GOALS:
+            raise ProblemError(
+                Reason.LIMIT_EXCEEDED, f"{name}: a list has at most {MAX_GOALS} items"
+            )
         if not label and "id" not in item:
             label = fresh(stem, (self.labels, items), len(items) + 1)
         item = {"id": label} | item

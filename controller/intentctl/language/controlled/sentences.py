@@ -98,7 +98,7 @@ def _clauses(text: str, words: Tokens) -> list[tuple[Guard, Tokens]]:
 
 
 def _doubtful(text: str, words: Tokens) -> bool:
-    """In free English, "deployment strategy" may be no name. The rule stays, and is asked about."""
+    """In free English, "deployment order" may be no name. The rule stays, and is asked about."""
     return not HAN.search(said(text, words)) and any(
         acts.kind_of(kind) not in (None, "Namespace")
         and name.key.isalpha()
