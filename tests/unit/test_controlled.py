@@ -281,6 +281,8 @@ def test_the_vocabulary_means_what_it_says(words, refused, allowed):
     ("sentence", "rules", "unclear"),
     [
         ("Scale web to 3 replicas", 0, ""),
+        ("Don't forget to scale web", 0, ""),
+        ("容量不夠,無人能訪問 web", 0, ""),
         ("把 web 和 api 分別擴容到 3 個副本", 0, ""),
         ("Scale web but don\u2019t delete anything, and ask me first.", 2, ""),
         ("Do not delete pods, services or secrets", 1, ""),

@@ -21,19 +21,15 @@ _LIMITS = (
     r"|no-one|w/out|sans|besides|barring|save for|ignor\w+|off the table|careful\w*|beware|lest"
 )
 _CHINESE = (
-    "不(?![错过同断少久论])|不(?=同意|同步|少于|过问|断[线网流电开服])|(?<![分特级类区识个])别"
+    "不(?![错过同断少久论够住])|不(?=同意|同步|少于|过问|断[线网流电开服])|(?<![分特级类区识个])别"
     "|别(?=[动碰删改再把去给让重用])|(?<=[这那几两][个类]|部分)别|唔好|休要|拒绝|忽略|小心"
     "|[勿毋禁莫甭仅只唯]|除[了非外]|[以之]外|排除|避[免开]|保[持留护]|维持|无[需须]|[没未]经|跳过|原样"
-    "|[最至]多|[最至]少|限[于定制]|杜绝|防止|切忌|先?(?:询问|问)(?!题)|批准|核准|审[批核]|同意|确认"
+    "|[最至]多|[最至]少|限[于定制]|杜绝|防止|切忌|先?询?(?<!访)问(?!题)|批准|核准|审[批核]|同意|确认"
     "|许可|允许|签[核字]|点头|由我|等我|我来?决定"
 )
-CUE = re.compile(
-    rf"(?<![a-z0-9])(?<![a-z0-9]-)(?:{_ASKS}|{_LIMITS})(?![a-z0-9]|-[a-z0-9])".replace(
-        " ", r"\s+"
-    ).replace(r"[-\s+]", r"[-\s]")
-    + f"|{_CHINESE}",
-    re.IGNORECASE | re.ASCII,
-)
+_ENGLISH = rf"(?:{_ASKS}|{_LIMITS})(?![a-z0-9]|-[a-z0-9]|(?<=t) forget to)"
+_SPACED = _ENGLISH.replace("[- ]", r"[-\s]").replace(" ", r"\s+")
+CUE = re.compile(rf"(?<![a-z0-9])(?<![a-z0-9]-){_SPACED}|{_CHINESE}", re.IGNORECASE | re.ASCII)
 
 
 def has_cue(text: str) -> bool:
