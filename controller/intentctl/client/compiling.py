@@ -37,7 +37,7 @@ class Flaw(NamedTuple):
     certain: bool = True
 
 
-def _placed(message: str, spec: Json) -> Flaw:
+def placed_in_spec(message: str, spec: Json) -> Flaw:
     """The compiler's messages begin with the part of the spec that they are about."""
     cycle = re.match(r"goals wait for each other in a cycle: ([-\w]+)", message)
     if found := _PLACE.match(f"goal {cycle[1]}: dependsOn" if cycle else message):
@@ -60,7 +60,7 @@ def intent(
         except ProblemError as error:
             problems.append(error.problem)
     problems.append(compile_contract(name, namespace, spec, sources).problem)
-    yield from (_placed(message, spec) for message in _certain(problems))
+    yield from (placed_in_spec(message, spec) for message in _certain(problems))
     yield from _outcomes(spec, sources, capabilities)
 
 
@@ -107,7 +107,7 @@ def recipe(
         problems.append(compile_contract("any", namespace, use, sources).problem)
     for message in _certain(problems)[:1]:
         own = re.sub(rf"^goal {_USE}: (Recipe \S+ \S+: )?|{_USE}\.", "", message)
-        yield _placed(own, spec)
+        yield placed_in_spec(own, spec)
     for index, fault in faults_of(spec):
         yield Flaw(("spec", "phrases", index, "text"), fault)
     yield from _outcomes(spec, sources, capabilities)
@@ -116,11 +116,11 @@ def recipe(
 def policy(name: str, spec: Json) -> Iterator[Flaw]:
     if broken := policy_rules(name, spec).broken:
         fault = broken.message.partition(": ")[2].removesuffix("; have it mended")
-        yield _placed(fault, spec)
+        yield placed_in_spec(fault, spec)
 
 
 def capability(manifest: Json) -> Iterator[Flaw]:
     if isinstance(offer := offer_of(manifest), str):
-        yield _placed(offer.removeprefix("it is broken: "), manifest["spec"])
+        yield placed_in_spec(offer.removeprefix("it is broken: "), manifest["spec"])
     elif not offer.spec.verify:
         yield Flaw(("spec",), "it has no spec.verify, so it is never chosen", certain=False)

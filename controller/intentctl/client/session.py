@@ -146,7 +146,7 @@ def _checked(name: str, what: str) -> str:
     return name
 
 
-def _explained(error: ApiError, server: str) -> str:
+def in_plain_words(error: ApiError, server: str) -> str:
     if error.status == 0:
         return f"{error}; is the cluster at {server} running?"
     if error.status == 401:
@@ -178,4 +178,4 @@ async def open_session(
         except ConfigError as error:
             raise ClientError(f"{error}; name a cluster with KUBECONFIG or --kubeconfig") from None
         except ApiError as error:
-            raise ClientError(_explained(error, connection.credentials.settings.host)) from None
+            raise ClientError(in_plain_words(error, connection.credentials.settings.host)) from None

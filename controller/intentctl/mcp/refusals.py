@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from intentctl.api.base import Json
 from intentctl.api.status import Reason
-from intentctl.client.compiling import _placed
+from intentctl.client.compiling import placed_in_spec
 from intentctl.client.errors import ClientError
 from intentctl.client.lines import steps
-from intentctl.client.session import AbsentError, _explained
+from intentctl.client.session import AbsentError, in_plain_words
 from intentctl.cluster.connection import ApiError
 from intentctl.mcp.answers import Data, Refusal
 
@@ -85,7 +85,7 @@ def refusal(reason: str, message: str, path: Iterable[str | int] = ()) -> Refusa
 
 
 def of_problem(reason: str, message: str, spec: Json) -> Refusal:
-    path = _placed(message, spec).path
+    path = placed_in_spec(message, spec).path
     match path:
         case ("spec", str(section), int(index), key, *_) if key not in spec[section][index]:
             path = path[:3]  # the message goes on with an action, and not with a field
@@ -104,4 +104,4 @@ def of_error(error: ClientError | ApiError, server: str) -> list[Refusal]:
         for cause in error.causes[:20]
         if cause.get("field", "").startswith(("spec", "metadata"))
     ]
-    return placed or [refusal(reason, _explained(error, server))]
+    return placed or [refusal(reason, in_plain_words(error, server))]

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from intentctl.api.base import Json, Model
 from intentctl.client.errors import ClientError
-from intentctl.client.session import Session, _explained
+from intentctl.client.session import Session, in_plain_words
 from intentctl.cluster.connection import ApiError
 from intentctl.compiler.hashing import canonical
 
@@ -96,6 +96,6 @@ def query(
             return await function(session, *args, **kwargs)
         except ApiError as error:
             server = session.connection.credentials.settings.host
-            raise ClientError(_explained(error, server)) from None
+            raise ClientError(in_plain_words(error, server)) from None
 
     return explained
