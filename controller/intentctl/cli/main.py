@@ -12,6 +12,7 @@ from intentctl.cli import (
     adopting,
     auditing,
     authoring,
+    browsing,
     calling,
     capability,
     checking,
@@ -19,11 +20,13 @@ from intentctl.cli import (
     dev,
     drafting,
     granting,
+    graphing,
     keeping,
     phrasing,
     planning,
     running,
     serving,
+    sheets,
     watching,
     wrapping,
 )
@@ -66,8 +69,9 @@ for _command in (
 ):
     app.command()(client_command(_command))
 app.command()(checking.lint)
-for _group in (drafting, phrasing, serving):
+for _group in (drafting, phrasing, graphing, browsing, serving):
     app.add_typer(_group.app)
+app.add_typer(sheets.app, name="sheet")
 app.add_typer(granting.app, name="grant")
 app.add_typer(capability.app, name="capability")
 app.command()(dev.demo)

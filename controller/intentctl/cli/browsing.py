@@ -1,0 +1,5 @@
+"""`intentctl ui`: the web console."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`intentctl sheet`: the operations workbook."""
+
+import typer
+
+app = typer.Typer()
