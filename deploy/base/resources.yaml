@@ -455,6 +455,9 @@ spec:
         + '. Grant this rule in namespace ' + request.namespace + ': {apiGroups: [""], resources:
         [serviceaccounts], resourceNames: [' + variables.account + '], verbs: [use]}'
     - expression: >-
+        oldObject == null || has(object.spec.authorization) || !has(oldObject.spec.authorization)
+      message: spec.authorization cannot be taken away, as an undo needs the account
+    - expression: >-
         variables.written == variables.wanted || variables.authoring
         && sets.equivalent(variables.written.split(','), variables.everyone.split(','))
         && (',' + variables.written).endsWith(',' + variables.caller)

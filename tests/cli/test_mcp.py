@@ -282,8 +282,8 @@ def test_controlled_text_runs_only_once_every_line_is_understood(agent, team):
     del bare["spec"]["goals"]
     assert agent.plan_intent(manifest=bare)["verdict"] == "Incomplete"
     drafts = agent.submit_intent(manifest=bare, wait_seconds=60)["details"]["untrusted"]["drafts"]
-    bare["spec"] |= drafts["candidates"][0]["spec"]
-    assert agent.submit_intent(manifest=bare, wait_seconds=60)["phase"] == "AwaitingApproval"
+    chosen = {"name": "bare", "candidate": drafts["candidates"][0]["id"]}
+    assert agent.submit_intent(**chosen, wait_seconds=60)["phase"] == "AwaitingApproval"
 
 
 def post(url, bearer=None, body=PING, **headers):

@@ -7,7 +7,7 @@ import pytest
 from intentctl.api.draft import DRAFTED
 from intentctl.api.names import API_VERSION
 from tests.support import applied, config_map, manifest, refused
-from tests.support.runs import Run, data, settle
+from tests.support.runs import Run, data, settle, submit
 from tests.support.world import writes
 
 SENTENCE = "Make a ConfigMap called web with v set to 2. Do not delete anything."
@@ -41,8 +41,8 @@ def model(tools):
 
 def test_candidates_wait_in_the_status_and_the_adopted_one_runs(team, model, cli):
     server = model(reading())
-    own = [{"id": "mine", "match": "action.kind == 'Secret'"}]
-    run = utter(team, nonGoals=own, **ACCOUNT)
+    own = [{"id": "mine", "rule": "action.kind != 'Secret'"}]
+    run = utter(team, constraints=own, **ACCOUNT)
     (candidate,) = run.reaches("NeedsClarification", "AwaitingAdoption")["drafts"]["candidates"]
     assert server.calls[0]["messages"][0]["content"].endswith("Be brief.")
     run.desire("Paused")
@@ -60,9 +60,10 @@ def test_candidates_wait_in_the_status_and_the_adopted_one_runs(team, model, cli
     run.vote(ask)
     run.reaches("Succeeded")
     assert data(team, "web") == {"v": "2"}
-    rules = [rule["match"] for rule in team.admin.get("Intent", "it")["spec"]["nonGoals"]]
-    assert rules[0] == own[0]["match"]
-    assert "delete" in rules[1]
+    utter(team, constraints=own, **ACCOUNT)  # the same file again
+    spec = team.admin.get("Intent", "it")["spec"]
+    assert (spec["constraints"][0]["id"], run.status["run"]) == ("mine", 2)
+    assert "delete" in spec["nonGoals"][0]["match"]
     cli(team.viewer, "verify", "it")
 
 
@@ -111,3 +112,20 @@ def test_goals_need_an_account_and_an_intent_needs_goals_or_words(team):
         utter(team, goals=[applied("a", config_map("a"))])
     with refused("goals is required"):
         utter(team, "", **ACCOUNT)
+
+
+def test_a_candidate_is_not_merged_into_a_field_of_the_authors(team, cli):
+    own = [{"id": "mine", "match": "action.kind == 'Secret'"}]
+    run = utter(team, "Goal: scale web to 3\nNon-goal: delete anything", nonGoals=own, **ACCOUNT)
+    (candidate,) = run.reaches("NeedsClarification")["drafts"]["candidates"]
+    assert "spec.nonGoals" in cli(team.author, "adopt", "it", "--pick", candidate["id"], exits=1)
+    with refused("cannot be taken away"):
+        utter(team)
+
+
+def test_with_no_account_it_asks_no_model_and_stops_no_other_intent(team, model):
+    server, other = model(reading()), submit(team, applied("a", config_map("a")), name="other")
+    other.reaches("Succeeded")
+    status = utter(team, supersedes="other").reaches("NeedsClarification", "NoCandidate")
+    assert ("no service account" in str(status["drafts"]), server.calls) == (True, [])
+    assert other.status["phase"] == "Succeeded"

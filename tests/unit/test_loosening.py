@@ -54,9 +54,21 @@ def test_loosening_is_named_and_tightening_is_not(tight, loose, said):
     ("edit", "said"),
     [
         ({"constraints": [RULE | {"rule": "true"}]}, "may permit more"),
+        ({"supersedes": "prod"}, "stops Intent prod"),
         ({"authorization": {"serviceAccountName": "root"}}, "another service account, root"),
     ],
 )
 def test_what_cannot_be_compared_counts_as_looser(edit, said):
     [line] = loosened(spec(constraints=[RULE]), spec(**{"constraints": [RULE]} | edit))
     assert said in line
+
+
+def test_a_renamed_goal_and_a_dropped_question_hide_nothing():
+    goal = {"id": "a", "outcome": "objects.applied", "success": ["true"]}
+    asked = [{"id": "q", "question": "?", "blocks": ["a"]}]
+    renamed = {"id": "b", "outcome": "objects.applied", "keep": True}
+    assert loosened(spec(goals=[goal], openQuestions=asked), spec(goals=[renamed])) == [
+        "goal b: it is never undone",
+        "goal a is removed or renamed, and its own checks with it",
+        "question q no longer holds back all that it did",
+    ]

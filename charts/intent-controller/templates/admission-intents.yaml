@@ -18,6 +18,9 @@ spec:
       messageExpression: >-
         {{- include "intentctl.mayNotUse" . | nindent 8 }}
     - expression: >-
+        oldObject == null || has(object.spec.authorization) || !has(oldObject.spec.authorization)
+      message: spec.authorization cannot be taken away, as an undo needs the account
+    - expression: >-
         variables.written == variables.wanted || variables.authoring
         && sets.equivalent(variables.written.split(','), variables.everyone.split(','))
         && (',' + variables.written).endsWith(',' + variables.caller)

@@ -10,6 +10,13 @@ from intentctl.client.session import Session
 from intentctl.cluster.connection import JSON_PATCH, ApiError
 from intentctl.compiler.graph import unknown
 
+_DEFAULTS = {
+    "lifecycle": "Continuous",
+    "desiredState": "Active",
+    "termination": {"onFailure": "Compensate"},
+}
+"""The server fills these in, so they are not known to be the author's."""
+
 
 def drafts_of(intent: Json) -> Drafts:
     name = intent["metadata"]["name"]
@@ -24,22 +31,15 @@ def drafts_of(intent: Json) -> Drafts:
 
 
 def _with(written: Json, candidate: Candidate) -> Json:
-    """What the author wrote stands. A candidate only adds to it."""
-    spec = candidate.spec | written
-    for field, added in candidate.spec.items():
-        if isinstance(added, list) and (own := written.get(field)):
-            taken = {item["id"] for item in own}
-            if clash := next((i["id"] for i in added if i["id"] in taken and i not in own), None):
-                raise ClientError(f"spec.{field} has an id {clash} too; rename it, then adopt")
-            spec[field] = [*own, *(item for item in added if item not in own)]
-    # The server fills in these defaults, so they are not known to be the author's.
-    for field, default in (
-        ("lifecycle", "Continuous"),
-        ("termination", {"onFailure": "Compensate"}),
-    ):
-        if written.get(field) == default and field in candidate.spec:
-            spec[field] = candidate.spec[field]
-    return spec
+    """The two are never merged: the author's file, applied again, would take back its field and
+    leave the candidate's goals with no guard."""
+    own = {field: value for field, value in written.items() if _DEFAULTS.get(field) != value}
+    if shared := [f for f in own.keys() & candidate.spec.keys() if own[f] != candidate.spec[f]]:
+        raise ClientError(
+            f"the Intent and the candidate both set spec.{min(shared)}; take it out of the Intent,"
+            " or write the candidate into its file. -o json prints the candidates"
+        )
+    return written | candidate.spec
 
 
 async def adopt(session: Session, name: str, candidate: str, account: str | None) -> Written:
@@ -48,9 +48,12 @@ async def adopt(session: Session, name: str, candidate: str, account: str | None
     if candidate not in known:
         raise ClientError(f"{unknown(candidate, known, 'candidate')} (it has {', '.join(known)})")
     spec, meta = _with(stored["spec"], known[candidate]), stored["metadata"]
+    named = stored["spec"].get("authorization", {}).get("serviceAccountName")
+    if named and account not in (None, named):
+        raise ClientError(f"Intent {name} names service account {named}; edit it to change that")
     if account:
         spec["authorization"] = {"serviceAccountName": account}
-    elif "authorization" not in stored["spec"]:
+    elif not named:
         raise ClientError(f"Intent {name} names no service account; add --service-account")
 
     async def write(authors: str) -> Json:

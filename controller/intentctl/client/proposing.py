@@ -27,6 +27,8 @@ class Proposed:
 async def propose(session: Session, name: str, tasks: Any) -> Proposed:
     """Binds the tasks to the Intent as it is now, with the caller as their proposer."""
     intent = await session.intent(name)
+    if not intent["spec"].get("goals"):
+        raise ClientError(f"Intent {name} has no goals yet; run: intentctl adopt {name}")
     if "" not in foreign_outcomes(intent["spec"]):
         raise ClientError(f"every goal of Intent {name} names its outcome, so it takes no proposal")
     proposal = {

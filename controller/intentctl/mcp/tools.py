@@ -7,7 +7,8 @@ from pydantic import Field
 from intentctl.api.base import Json, Name
 from intentctl.api.proposal import ProposedTask
 from intentctl.api.status import Phase, Reason
-from intentctl.client import intents, menus, planning, progress, proposing
+from intentctl.client import adopting, intents, menus, planning, progress, proposing
+from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
 from intentctl.language.menu import Outcome
 from intentctl.language.recognition import recognise
@@ -117,12 +118,19 @@ async def submit_intent(
     service_account: Name | None = None,
     reason: Annotated[str | None, Field(description="Why; kept in its history.")] = None,
     wait_seconds: Seconds = 10,
+    candidate: Annotated[
+        str | None, Field(description="With `name` alone: the id of the draft to adopt.")
+    ] = None,
 ) -> Progress:
     """Create an Intent, or replace the spec of the one with that name, then wait as wait_intent
     does. Steps that need no approval run at once."""
-    intent = await intent_from(session, manifest, text, name, service_account)
-    written = await intents.apply(session, intent, reason)
-    home = session.home(intent)
+    if candidate:
+        if manifest or text or reason or not name:
+            raise ClientError("a candidate goes with name, and with no manifest, text or reason")
+        home, written = session, await adopting.adopt(session, name, candidate, service_account)
+    else:
+        intent = await intent_from(session, manifest, text, name, service_account)
+        home, written = session.home(intent), await intents.apply(session, intent, reason)
     return await _told(home, await progress.wait(home, written.name, _RESTS, wait_seconds), written)
 
 

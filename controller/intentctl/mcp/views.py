@@ -16,8 +16,8 @@ STALLED = Phase.BLOCKED, Phase.FAILED
 _TASKS = 30
 _LINES = 10
 _ADOPT = (
-    "It has no goals. Ask a person any questions in drafts, then submit it again with a"
-    " candidate's spec added to its own, or with goals that you write."
+    "It has no goals. Ask a person any questions in drafts, then call submit_intent with its"
+    " name and a candidate's id, if there is one, or with goals that you write."
 )
 _NEXT = {
     Phase.AWAITING_APPROVAL: "Tell a person, then call wait_intent with through_gates.",

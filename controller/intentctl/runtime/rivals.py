@@ -26,7 +26,8 @@ class Successors:
 
     def saw(self, key: Key, intent: Json | None) -> None:
         spec = (intent or {}).get("spec") or {}
-        new = spec.get("supersedes") if spec.get("desiredState") != "Revoked" else None
+        acts = spec.get("goals") and spec.get("desiredState") != "Revoked"
+        new = spec.get("supersedes") if acts else None
         if (old := self._claims.get(key)) == new:
             return
         if old:

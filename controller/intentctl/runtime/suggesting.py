@@ -39,6 +39,7 @@ from intentctl.runtime.sources import recipes_in
 
 _GOAL = "draft"
 _AFTER_FAILURE = 5
+_MOST_CALLS = 3
 
 
 class Suggester:
@@ -47,6 +48,8 @@ class Suggester:
         self._hub, self._sandbox, self._told = hub, sandbox, told
         self._made = Suggestions.parse(status["drafts"]) if "drafts" in status else None
         self._making: tuple[str, asyncio.Task[None]] | None = None
+        self._costs: dict[str, list[float]] = {}
+        """Of the calls for the latest revision, which a pause does not reset."""
         self.calls: list[tuple[str, Json]] = []
         """Each Capability that was asked, with the evidence, for the ledger to take."""
 
@@ -64,13 +67,19 @@ class Suggester:
             self._making = wanted, tasks.create_task(self._make(wish))
 
     async def _make(self, wish: Wish) -> None:
+        costs = self._costs.get(_basis(wish), [])
+        self._costs = {_basis(wish): costs}
         while True:
             try:
                 async with self._hub.drafting.of(wish.namespace):
                     await self._hub.tenure.regained()
-                    drafts = await _Session(self._hub, self._sandbox, wish, self.calls).drafts()
+                    session = _Session(self._hub, self._sandbox, wish, self.calls, costs)
+                    drafts = await session.drafts()
                 break
             except ApiError as error:
+                if not error.passing:
+                    drafts = Drafts(notes=[f"reading the cluster: {error}"])
+                    break
                 structlog.get_logger().warning("cannot draft yet", error=str(error))
                 await asyncio.sleep(_AFTER_FAILURE)
             except ProblemError as error:
@@ -87,13 +96,20 @@ def _basis(wish: Wish) -> str:
 class _Session:
     """One drafting."""
 
-    def __init__(self, hub: Hub, sandbox: Sandbox, wish: Wish, calls: list[tuple[str, Json]]):
+    def __init__(
+        self,
+        hub: Hub,
+        sandbox: Sandbox,
+        wish: Wish,
+        calls: list[tuple[str, Json]],
+        costs: list[float],
+    ) -> None:
         self._hub, self._sandbox, self._wish, self._calls = hub, sandbox, wish, calls
-        self._account = wish.contract.account or "default"
+        self._costs = costs
+        self._account = wish.contract.account
         self._own = hub.foreground(wish.namespace)
         acting = self._own.acting_as(names.account_user(wish.namespace, self._account))
         self._world, self._rights = World(acting, hub.discovery, ""), Rights(acting)
-        self._spent = 0.0
 
     async def drafts(self) -> Drafts:
         hub, wish = self._hub, self._wish
@@ -127,6 +143,8 @@ class _Session:
         return menu(home, (recipe for listed in recipes for recipe in listed), offers)
 
     async def _may_use(self, offer: Offer) -> bool:
+        if not self._account:
+            return False
         action = shaped(call_of(_GOAL, offer, {}), self._wish.namespace)
         return not await self._rights.missing(action.needs(undone=False))
 
@@ -134,6 +152,8 @@ class _Session:
         hub, wish, home = self._hub, self._wish, self._wish.namespace
         if not (offer.spec.executor.model and offer.pure and offer.spec.verify):
             return "it must have a model executor, a validator and no effects"
+        if not self._account:
+            return "the Intent names no service account that could use it"
         if not (await hub.account((home, self._account)) and await self._may_use(offer)):
             return f"service account {self._account} may not use it"
         await together([hub.policies.read(), hub.policies.read_namespace(home)])
@@ -146,7 +166,7 @@ class _Session:
             *(r.scope and r.scope.budget for r in court.covering(action)),
         ]
         limit = min((b.cost for b in budgets if b and b.cost is not None), default=inf)
-        if self._spent + offer.spec.cost > limit:
+        if sum(self._costs) + offer.spec.cost > limit:
             return f"it costs more than is left of the budget of {limit:g}"
         verdict = await self._sandbox(judge, court, action)
         if verdict.decisions:
@@ -157,19 +177,24 @@ class _Session:
         async def ask(prompt: str, inputs: Json, schema: Json) -> Json:
             if why := await self._refusal(offer, inputs):
                 raise chat.UnusableError(f"Capability {offer.name}: {why}")
-            self._spent += offer.spec.cost
+            if len(self._costs) >= _MOST_CALLS:
+                raise chat.UnusableError(f"a model has been asked {_MOST_CALLS} times already")
+            self._costs.append(offer.spec.cost)
             wish, call = self._wish, _call(offer, prompt, inputs, schema, self._account)
-            answer = await self._hub.caller.answer(
-                Invoke(_GOAL, "start"),
-                call,
-                (wish.namespace, wish.name),
-                wish.uid,
-                self._world,
-                self._sandbox,
-                lambda _: None,
-            )
-            said = {"invocation": call.invocation, "reply": answer.reply, "cost": offer.spec.cost}
-            self._calls.append((offer.name, said | answer.evidence))
+            said: Json = {"invocation": call.invocation, "cost": offer.spec.cost}
+            try:
+                answer = await self._hub.caller.answer(
+                    Invoke(_GOAL, "start"),
+                    call,
+                    (wish.namespace, wish.name),
+                    wish.uid,
+                    self._world,
+                    self._sandbox,
+                    lambda _: None,
+                )
+                said |= {"reply": answer.reply} | answer.evidence
+            finally:  # one that is given up has been sent too
+                self._calls.append((offer.name, said))
             if answer.reply is not Reply.DONE:
                 raise chat.UnusableError(f"Capability {offer.name}: {answer.message}")
             return answer.outputs

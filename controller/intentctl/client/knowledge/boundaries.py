@@ -56,6 +56,8 @@ async def get_boundary(
         root = nodes.parse(intent, ("intent",))
         about = await dossier(session, root.intent, gaps)
         service_account = about.intent["spec"].get("authorization", {}).get("serviceAccountName")
+        if not service_account:
+            raise ClientError(f"Intent {about.name} names no service account yet; ask about one")
         guards += guards_in(about.intent["spec"], root)
         touched = await objects_of(session, about)
         namespaces = {identity[2] for listed in touched.values() for identity in listed}

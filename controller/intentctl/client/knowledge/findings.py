@@ -130,6 +130,11 @@ def _in_status(intent: Json) -> Iterator[Finding]:
             yield _finding(
                 "warning", "VoteIgnored", f"vote:{name}/{vote['approval']}", message, advice
             )
+    if "drafts" in status:
+        advice = (
+            f"run: intentctl adopt {which}" if status["drafts"].get("candidates") else "edit it"
+        )
+        yield _finding("warning", ready["reason"], node, ready["message"], advice)
     for question in status.get("openQuestions", ()):
         message = f"{question['id']}: {question['question']}"
         yield _finding("warning", "OpenQuestion", node, message, f"run: intentctl answer {which}")

@@ -17,7 +17,7 @@ _REWRITTEN = "is rewritten, and may permit more"
 
 def loosened(old: IntentSpec, new: IntentSpec) -> list[str]:
     """Expressions cannot be compared, so one that is rewritten counts as looser."""
-    checks = _rules, _decisions, _limits, _goals
+    checks = _rules, _decisions, _limits, _goals, _questions
     return [line for check in checks for line in check(old, new)]
 
 
@@ -52,6 +52,8 @@ def _decisions(old: IntentSpec, new: IntentSpec) -> Iterator[str]:
 def _limits(old: IntentSpec, new: IntentSpec) -> Iterator[str]:
     if (account := new.account) != old.account:
         yield f"it runs as another service account, {account}, which may have more rights"
+    if new.supersedes not in (None, old.supersedes):
+        yield f"it stops Intent {new.supersedes} for good"
     was, now = old.effects or Effects(), new.effects or Effects()
     if was.allowed is not None and now.allowed is None:
         yield "effects are no longer limited to a list"
@@ -85,8 +87,7 @@ def _bounds(spec: IntentSpec) -> dict[str, float]:
 def _goals(old: IntentSpec, new: IntentSpec) -> Iterator[str]:
     earlier = {goal.id: goal for goal in old.goals}
     for goal in new.goals:
-        if not (was := earlier.get(goal.id)):
-            continue
+        was = earlier.pop(goal.id, None) or Goal(id=goal.id)
         found = {
             "a success condition is removed or rewritten": set(was.success) - set(goal.success),
             "it no longer waits for readiness": was.wait and not goal.wait,
@@ -98,6 +99,20 @@ def _goals(old: IntentSpec, new: IntentSpec) -> Iterator[str]:
             "it deletes objects that leave the spec": _turned_on("prune", was, goal),
         }
         yield from (f"goal {goal.id}: {fault}" for fault, holds in found.items() if holds)
+    for was in earlier.values():
+        if was.success or was.wait or was.when or was.irreversible:
+            yield f"goal {was.id} is removed or renamed, and its own checks with it"
+
+
+def _questions(old: IntentSpec, new: IntentSpec) -> Iterator[str]:
+    def waiting(spec: IntentSpec) -> dict[str, set[str]]:
+        unanswered = (q for q in spec.open_questions if q.id not in (spec.answers or {}))
+        return {q.id: set(q.blocks or ()) for q in unanswered if not q.assume}
+
+    now = waiting(new)
+    for name, held in waiting(old).items():
+        if held - now.get(name, set()):
+            yield f"question {name} no longer holds back all that it did"
 
 
 def _turned_on(option: str, old: Goal, new: Goal) -> bool:
