@@ -11,7 +11,7 @@ from intentctl.api.intent import IntentSpec
 from intentctl.api.status import Phase
 from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
-from intentctl.cluster.connection import APPLY, JSON_PATCH, MERGE, ApiError
+from intentctl.cluster.connection import APPLY, JSON_PATCH, ApiError
 from intentctl.compiler import manifests
 from intentctl.compiler.graph import revision
 from intentctl.engine.wish import annotation
@@ -37,6 +37,35 @@ class Written:
         "adopted",
     ]
     warnings: tuple[str, ...] = ()
+
+
+class StaleError(ClientError):
+    """The Intent is no longer as the caller saw it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """The Intent as the caller saw it. A write that is given this is refused for any other."""
+
+    uid: str
+    generation: int
+    retry: str | None = None
+    """The retry annotation, which leaves the generation alone. Empty: absent. None: any."""
+
+    @classmethod
+    def of(cls, intent: Json) -> "Seen":
+        meta = intent["metadata"]
+        return cls(meta["uid"], meta["generation"], annotation(intent, names.RETRY))
+
+    def check(self, intent: Json) -> None:
+        now, name = Seen.of(intent), intent["metadata"]["name"]
+        if now.uid != self.uid:
+            raise StaleError(f"Intent {name} was deleted and made again since you saw it")
+        if now.generation != self.generation:
+            moved = f"generation {self.generation}, now {now.generation}"
+            raise StaleError(f"Intent {name} has changed since you saw it ({moved})")
+        if self.retry not in (None, now.retry):
+            raise StaleError(f"Intent {name} has been retried since you saw it")
 
 
 def current_status(intent: Json) -> Json:
@@ -155,60 +184,91 @@ def _kept(manifest: Json, result: Json) -> tuple[str, ...]:
     return tuple(found)
 
 
-async def pause(session: Session, name: str) -> Written:
-    changed = await _desire(session, name, "Paused")
+async def pause(session: Session, name: str, seen: Seen | None = None) -> Written:
+    changed = await _desire(session, name, "Paused", seen)
     return Written(name, session.namespace, "paused" if changed else "unchanged")
 
 
-async def resume(session: Session, name: str) -> Written:
-    changed = await _desire(session, name, "Active")
+async def resume(session: Session, name: str, seen: Seen | None = None) -> Written:
+    changed = await _desire(session, name, "Active", seen)
     return Written(name, session.namespace, "resumed" if changed else "unchanged")
 
 
-async def _desire(session: Session, name: str, wanted: str) -> bool:
-    state = (await session.intent(name))["spec"]["desiredState"]
-    if state == "Revoked":
+async def _read(session: Session, name: str, seen: Seen | None) -> Json:
+    stored = await session.intent(name)
+    if seen:
+        seen.check(stored)
+    return stored
+
+
+def _op(op: str, path: str, value: object) -> Json:
+    return {"op": op, "path": path, "value": value}
+
+
+def _note(key: str) -> str:
+    return f"/metadata/annotations/{key.replace('/', '~1')}"
+
+
+async def _edit(session: Session, stored: Json, seen: Seen | None, *changes: Json) -> Json:
+    """One JSON patch, whose tests the API server applies in the same write."""
+    meta = stored["metadata"]
+    patch = [] if meta.get("annotations") else [_op("add", "/metadata/annotations", {})]
+    if seen:
+        patch += [
+            _op("test", "/metadata/uid", seen.uid),
+            _op("test", "/metadata/generation", seen.generation),
+        ]
+        if seen.retry is not None:  # a test for null passes where the key is absent
+            held = meta.get("annotations", {}).get(names.RETRY)
+            patch.append(_op("test", _note(names.RETRY), held))
+    path = session.path("intents", meta["name"])
+    try:
+        return await session.connection.call(
+            "PATCH", path, [*patch, *changes], kind=JSON_PATCH, fieldManager=EDITOR
+        )
+    except ApiError as error:
+        if seen and not error.passing:  # a failed test does not say which it was
+            await _read(session, meta["name"], seen)
+        raise
+
+
+async def _desire(session: Session, name: str, wanted: str, seen: Seen | None) -> bool:
+    stored = await _read(session, name, seen)
+    if (state := stored["spec"]["desiredState"]) == "Revoked":
         advice = "to run it again, set spec.desiredState to Active with kubectl"
         raise ClientError(f"Intent {name} is revoked, so it cannot be paused or resumed; {advice}")
     if state == wanted:
         return False
-    patch = [
-        {"op": "test", "path": "/spec/desiredState", "value": state},
-        {"op": "replace", "path": "/spec/desiredState", "value": wanted},
-    ]
-    path = session.path("intents", name)
+    field = "/spec/desiredState"
     try:
-        await session.connection.raw("PATCH", path, patch, kind=JSON_PATCH, fieldManager=EDITOR)
+        await _edit(session, stored, seen, _op("test", field, state), _op("replace", field, wanted))
     except ApiError:
         if (await session.intent(name))["spec"]["desiredState"] == state:
             raise
-        return await _desire(session, name, wanted)
+        return await _desire(session, name, wanted, seen)
     return True
 
 
-async def retry(session: Session, name: str) -> Written:
-    stored, token = await session.intent(name), datetime.now(UTC).isoformat()
-
+async def _edit_as_author(session: Session, stored: Json, seen: Seen | None, *ops: Json) -> None:
     async def write(authors: str) -> Json:
-        body = {"metadata": {"annotations": {names.RETRY: token, names.AUTHORS: authors}}}
-        path = session.path("intents", name)
-        return await session.connection.call("PATCH", path, body, kind=MERGE, fieldManager=EDITOR)
+        return await _edit(session, stored, seen, *ops, _op("add", _note(names.AUTHORS), authors))
 
     await as_author(session, stored, write)
+
+
+async def retry(session: Session, name: str, seen: Seen | None = None) -> Written:
+    stored, token = await _read(session, name, seen), datetime.now(UTC).isoformat()
+    await _edit_as_author(session, stored, seen, _op("add", _note(names.RETRY), token))
     paused = stored["spec"]["desiredState"] == "Paused"
     return Written(name, session.namespace, "retried", ("it is still paused",) * paused)
 
 
-async def revoke(session: Session, name: str) -> Written:
-    stored = await session.intent(name)
+async def revoke(session: Session, name: str, seen: Seen | None = None) -> Written:
+    stored = await _read(session, name, seen)
     if stored["spec"]["desiredState"] == "Revoked":
         return Written(name, session.namespace, "unchanged")
-
-    async def write(authors: str) -> Json:
-        metadata = {"uid": stored["metadata"]["uid"], "annotations": {names.AUTHORS: authors}}
-        body = {"metadata": metadata, "spec": {"desiredState": "Revoked"}}
-        path = session.path("intents", name)
-        return await session.connection.call("PATCH", path, body, kind=MERGE, fieldManager=EDITOR)
-
-    await as_author(session, stored, write)
+    same = _op("test", "/metadata/uid", stored["metadata"]["uid"])
+    await _edit_as_author(
+        session, stored, seen, same, _op("replace", "/spec/desiredState", "Revoked")
+    )
     return Written(name, session.namespace, "revoked")
