@@ -1,0 +1,51 @@
+"""Answers for the browser. All that a template prints is escaped, and spelt out if invisible."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from aiohttp import web
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from intentctl.client.words import count, printable
+
+_UNITS = ("d", 86400), ("h", 3600), ("min", 60)
+
+
+def _visible(value: Any) -> Any:
+    if isinstance(value, Markup):
+        return value
+    return "" if value is None else "\n".join(map(printable, str(value).split("\n")))
+
+
+def age(moment: str) -> str:
+    """How far an RFC 3339 time is from now, either way."""
+    seconds = abs((datetime.now(UTC) - datetime.fromisoformat(moment)).total_seconds())
+    unit = next((unit for unit in _UNITS if seconds >= unit[1]), None)
+    return f"{int(seconds // unit[1])} {unit[0]}" if unit else "under a minute"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+templates = Environment(
+    loader=PackageLoader("intentctl.console"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=_visible,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters |= {"age": age, "counted": count, "sentence": sentence}
+
+
+def render(template: str, /, **values: Any) -> web.Response:
+    html = templates.get_template(template).render(values)
+    return web.Response(text=html, content_type="text/html")
+
+
+def done(message: str, *, to: str | None = None) -> web.Response:
+    """Answers a form. The browser shows the message, and reads the page again or goes `to` one."""
+    return web.json_response({"message": printable(message), "to": to})
