@@ -1,11 +1,13 @@
 """The server."""
 
+import asyncio
 import logging
+import os
 import pkgutil
 import secrets
 import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from intentctl.client.errors import ClientError
+from intentctl.client.roster import following
 from intentctl.client.session import AbsentError, Session, in_plain_words
 from intentctl.client.words import printable
 from intentctl.cluster.connection import ApiError
@@ -35,8 +38,11 @@ async def _frame(request: web.Request) -> web.Response:
 
 
 async def _pulse(request: web.Request) -> web.Response:
-    count = await console(request).pulse.after(request.query.get("seen", ""), _QUIET_SECONDS)
-    return web.Response(text=str(count))
+    roster = console(request).roster
+    if request.query.get("seen") == str(roster.version):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(roster.changed(roster.version), _QUIET_SECONDS)
+    return web.Response(text=str(roster.version))
 
 
 async def _caller(request: web.Request) -> web.Response:
@@ -46,7 +52,7 @@ async def _caller(request: web.Request) -> web.Response:
 
 @web.middleware
 async def _explained(request: web.Request, handler: Handler) -> web.StreamResponse:
-    seen = console(request).pulse.count  # before the read, so that no change is missed
+    seen = console(request).roster.version  # before the read, so that no change is missed
     try:
         response = await handler(request)
     except Exception as error:
@@ -92,16 +98,20 @@ def _application(shared: Console, token: str) -> web.Application:
 @asynccontextmanager
 async def serving(session: Session, port: int = 0) -> AsyncIterator[str]:
     """Gives the link that opens the console. Whoever has it acts as the caller."""
-    shared, token = Console(session, await session.caller()), secrets.token_urlsafe(32)
+    caller, token = await session.caller(), secrets.token_urlsafe(32)
     try:
         listener = socket.create_server((guards.HOST, port))
     except OSError as error:
-        raise ClientError(f"cannot listen on port {port}: {error.strerror}") from None
-    runner = web.AppRunner(_application(shared, token), access_log=None, shutdown_timeout=0.1)
+        raise ClientError(
+            f"cannot listen on port {port}: {os.strerror(error.errno or 0)}"
+        ) from None
     with listener:
-        await runner.setup()
-        try:
-            await web.SockSite(runner, listener).start()
-            yield f"http://{guards.HOST}:{listener.getsockname()[1]}/#token={token}"
-        finally:
-            await runner.cleanup()
+        async with following(session) as roster:
+            app = _application(Console(session, caller, roster), token)
+            runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+            await runner.setup()
+            try:
+                await web.SockSite(runner, listener).start()
+                yield f"http://{guards.HOST}:{listener.getsockname()[1]}/#token={token}"
+            finally:
+                await runner.cleanup()

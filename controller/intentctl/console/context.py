@@ -1,37 +1,19 @@
 """What the pages of one launch share."""
 
-import asyncio
-from contextlib import suppress
+from dataclasses import dataclass
 
 from aiohttp import web
 
+from intentctl.client.roster import Roster
 from intentctl.client.session import Caller, Session
 
 
-class Pulse:
-    """Counts changes, so that open pages know when to read again."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self._next = asyncio.Event()
-
-    def beat(self) -> None:
-        self.count += 1
-        self._next.set()
-        self._next = asyncio.Event()
-
-    async def after(self, seen: str, patience: float) -> int:
-        if seen == str(self.count):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._next.wait(), patience)
-        return self.count
-
-
+@dataclass(frozen=True, slots=True)
 class Console:
-    def __init__(self, session: Session, caller: Caller) -> None:
-        self.session = session
-        self.caller = caller
-        self.pulse = Pulse()
+    session: Session
+    caller: Caller
+    roster: Roster
+    """Live pages are read again when it changes."""
 
     @property
     def server(self) -> str:
