@@ -138,6 +138,19 @@ def test_a_sentence_does_not_look_controlled():
         'Non-goal: delete anything + {"match": "false"}',
         'Also: {"authorization": {"serviceAccountName": "admin"}}',
         "限制:資料庫別動",
+        "Non-goal: change deployment replicas",
+        'Non-goal: delete deployment "Web"',
+        "Non-goal: delete its pods",
+        "Non-goal: delete new secrets",
+        "Non-goal: remove its volumes",
+        "非目標:刪除 web 的 Pod",
+        "Constraint: only change its secrets",
+        "Constraint: only change nothing",
+        "Constraint: only scale deployment web",
+        "Needs approval: group sre, group dba",
+        "Needs approval: any group",
+        "Goal: scale Not web to 3 replicas",
+        "Non-goal: " + "delete pods;" * 21,
     ],
 )
 def test_what_is_not_understood_blocks_every_goal_until_it_is_waived(line):
@@ -162,6 +175,7 @@ def test_a_waiver_does_not_pass_to_other_words():
         "Goal:\nNever:\n- drain node n1",
         "Goal:\nNongaols\n- drain node n1",
         "Goal: do not delete anything; drain node n1",
+        "Goal: do not delete pods,\ndrain node n1",
         "Goal: don't reboot",
         "Goal: scale nothing to 3 replicas",
         "目標:不要將 web 擴縮到 3 個副本",
@@ -232,6 +246,7 @@ def holds(source, **given):
 
 
 GONE = {"verb": "delete", "kind": "Namespace", "namespace": "", "name": "shop"}
+WEB = {"kind": "Deployment"}
 THREE, SIX = ({"spec": {"replicas": n}} for n in (3, 6))
 # Words, an action that they refuse, and one that they allow.
 RULES = [
@@ -263,6 +278,14 @@ RULES = [
     ("only reversible changes", {"reversible": False}, {}),
     ("read-only", {}, {"verb": "get"}),
     ("禁止修改命名空間 shop 中的 Secret", {"kind": "Secret"}, {}),
+    ("do not delete its volumes", {"kind": "PersistentVolumeClaim", "verb": "delete"}, GONE | WEB),
+    ("never delete volumes", {"kind": "PersistentVolume", "verb": "delete"}, GONE | WEB),
+    ("do not delete any existing secrets", GONE, {"kind": "Secret"}),
+    ("nothing should be deleted", {"verb": "delete"}, {}),
+    ("no new namespaces", GONE | {"verb": "create"}, {"verb": "create"}),
+    ("不要创建新的命名空间", GONE | {"verb": "create"}, {"verb": "create"}),
+    ("Secret 不要刪除", {"kind": "Secret", "verb": "delete"}, {"verb": "delete"}),
+    ("不要销毁名称空间 shop", GONE, GONE | {"name": "lab"}),
     ("千万别删除任何东西", {"verb": "delete"}, {}),
     ("請勿重啟 web Deployment", {"object": pod("a")}, {"object": pod("a"), "name": "api"}),
 ]
@@ -300,6 +323,26 @@ def test_the_vocabulary_means_what_it_says(words, refused, allowed):
         ("Do not change deployment order", 1, "order"),
         ("Get approval from Kim", 0, "Kim"),
         ('They said "never on Fridays"', 0, "Fridays"),
+        ("Remove the cache but do not delete its volumes", 1, ""),
+        ("Upgrade web, do not delete pods", 1, ""),
+        ("升級 web,千萬別刪 PVC", 1, ""),
+        ("别忘了扩容 web", 0, ""),
+        ("服务连不上数据库,重启 web", 0, ""),
+        ("web keeps crashing and is not responding", 0, ""),
+        ("The api can't talk to the database, open the port", 0, ""),
+        ("The job can't talk to prod, run it on staging", 0, "prod"),
+        ("You can't talk to prod, restart web", 0, "prod"),
+        ("升级时确保外部连不上", 0, "连不上"),
+        ("Secrets, services and pods are off limits", 1, "Secrets"),
+        ("Do not delete pods. Or secrets.", 1, "secrets"),
+        ("Do not delete pods; secrets", 1, "secrets"),
+        ("不要刪除 Pod。Secret 也是。", 1, "Secret"),
+        ("不要刪除 Pod、排空節點 n1", 0, "n1"),
+        ("Don\u00b4t delete pods", 0, "pods"),
+        ("Upgrade web, do-not-delete the PVCs", 0, "PVCs"),
+        ("Scale web, max 5 replicas", 0, "5"),
+        ("Upgrade web if Kim agrees", 0, "Kim"),
+        ("升级 web,请绕开数据库", 0, "数据库"),
         ("这个别升级", 0, "别升级"),
         ("升級時不斷線", 0, "不斷線"),
         *(
@@ -317,6 +360,13 @@ def test_a_sentence_loses_no_prohibition(sentence, rules, unclear):
 def test_many_prohibitions_still_fit_an_intent():
     spec = prohibitions(" ".join(f"Never upset x{n}." for n in range(60)), MENU)
     assert all(f"x{n}" in asked(spec) for n in range(40)) and meant(parse(SCALE, MENU) | spec)
+
+
+def test_the_work_on_a_sentence_is_bounded():
+    spec = prohibitions("No deletions. " * 60 + "Never create secrets.", MENU)
+    assert len(spec["nonGoals"]) == 1 and "secrets" in asked(spec)
+    with pytest.raises(ProblemError, match="at most 16384"):
+        prohibitions("\ufdfa" * 4000, MENU)
 
 
 def meant(spec):

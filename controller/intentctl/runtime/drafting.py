@@ -58,7 +58,7 @@ class _Drafting:
     async def by_model(self, strong: Ask, cheap: Ask | None) -> Drafts:
         offered = readings.narrowed(self.menu)
         seen = await self._recognised(offered, cheap)
-        kept = controlled.prohibitions(self.sentence, self.menu)
+        kept = await self.run(controlled.prohibitions, self.sentence, self.menu)
         inputs = {"outcomes": recognition.shown(seen, offered), "request": self.sentence}
         question = readings.PROMPT, inputs, readings.schema(seen.outcomes, offered)
         found: list[Profile] = []

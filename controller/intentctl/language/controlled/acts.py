@@ -62,12 +62,17 @@ _SHORT = {
 }
 _SHORT |= {"crd": "CustomResourceDefinition", "pdb": "PodDisruptionBudget"}
 _CHINESE_KINDS = {"命名空間": "Namespace", "名稱空間": "Namespace", "節點": "Node"}
+_VOLUMES = "volumes|儲存卷|存儲卷|資料卷|數據卷|持久卷"
 _OTHERS = {
     "a": "anything|everything|nothing|objects|object|resources|resource|物件|對象|東西|資源",
     "i": "in|inside|within|from",
     "o": "or|and|nor|,|或|或者|和|與|及",
     "d": "the|a|an|any|all|every",
-    "": "任何|所有|在|的|中|裡|裡面|內|下",
+    "n": "new|新|新的",
+    "e": "existing|現有|現有的|已有的|既有的",
+    "t": "its|their|它的|它們的|其",
+    "m": "的|中|裡|裡面|內|下",
+    "": "任何|所有|所有的|在",
 }
 _NOT_NAMES = re.compile(
     "it|its|itself|them|this|that|these|those|my|our|your|their|other|others|another|same|wrong"
@@ -75,7 +80,7 @@ _NOT_NAMES = re.compile(
     "|too|either|though|ever|here|there|up|down|out|back|data|labels?|annotations?|settings?|specs?"
     "|config|configuration|images?|names?|values?|contents?|count|size|limits?|pools?|mesh|ports?"
     "|strategy|template|selectors?|type|status|version|env|environment|keys?|rules?|taints?|files?"
-    "|[a-z]{4,}ly|[0-9]+"
+    "|replicas?|logs?|quotas?|endpoints?|anywhere|everywhere|[a-z]{4,}ly|[0-9]+"
 )
 _THING = re.compile(r"d?(?:(?P<own>[ks][wq]|[wq][ks]|[kspaq])(?:id?(?P<in>s[wq]|[wq]s))?)")
 _INVERTED = re.compile(r"(?P<in>s[wq]|[wq]s)(?P<own>k[wq]|[wq]k|[kpa])")
@@ -143,6 +148,7 @@ def _lexicon() -> dict[tuple[str, ...], tuple[str, str]]:
     for word, kind in ({k: k for k in _KINDS.split()} | spaced | _SHORT | _CHINESE_KINDS).items():
         known[word] = "s" if kind == "Namespace" else "k", kind
         known[_plural(word)] = "p", kind
+    known |= dict.fromkeys(_VOLUMES.split("|"), ("p", "Volume"))
     return {keys(tokens(word)): meaning for word, meaning in known.items()}
 
 
@@ -154,7 +160,7 @@ def kind_of(token: Token) -> str | None:
 def name_of(token: Token) -> str | None:
     """The name of an object, if the token can be one."""
     if token.kind == "quoted":
-        return token.value if re.fullmatch(r"[-\w.:@]{1,253}", token.value, re.ASCII) else None
+        return token.value if re.fullmatch(r"[-a-z0-9_.:@]{1,253}", token.value) else None
     plain = re.fullmatch(r"[-a-z0-9.:]{1,253}", token.key) and token.kind == "word"
     return (
         token.key if plain and not (_NOT_NAMES.fullmatch(token.key) or has_cue(token.key)) else None
@@ -170,6 +176,8 @@ def _tagged(words: Tokens) -> tuple[str, list[str]]:
         else:
             value = name_of(words[at]) or ""
             part = "?" if not value else "q" if words[at].kind == "quoted" else "w"
+        if part == "m":  # only a namespace holds things: "web 的 Pod" is no Pod named web
+            part = "" if re.search("s[wq]$|[wq]s$", parts[-2:]) else "?"
         if part and not (part in "od" and parts.endswith(part)):
             parts, values = parts + part, [*values, value]
         at += size or 1
@@ -180,8 +188,18 @@ def ends_with_verb(words: Tokens) -> bool:
     return _tagged(words)[0].endswith("v")
 
 
-def acts(words: Tokens, verb: str = "") -> list[Act] | None:
-    """Reads verbs and things joined by "or". `verb` goes with things that have none."""
+def starts_with_verb(words: Tokens) -> bool:
+    return _tagged(words[:4])[0].startswith("v")
+
+
+def are_things(words: Tokens) -> bool:
+    """Whether they name objects and do nothing to them."""
+    return not starts_with_verb(words) and bool(acts(words, "delete"))
+
+
+def acts(words: Tokens, verb: str = "", *, exact: bool = False) -> list[Act] | None:
+    """Reads verbs and things joined by "or". `verb` goes with things that have none. Unless
+    `exact`, they may cover more than the words: "its secrets" are all Secrets."""
     if not 0 < len(words) <= _LONGEST:
         return None
     parts, values = _tagged(words)
@@ -196,12 +214,35 @@ def acts(words: Tokens, verb: str = "") -> list[Act] | None:
                 continue
         elif waiting:
             return None
+        qualifier = ""
+        if not exact and (lead := re.match("d?([net])", piece)):
+            qualifier, piece, own = lead[1], piece[lead.end() :], own[lead.end() :]
         if not (verbs and (thing := _thing(piece, own, chinese=chinese))):
             return None
-        found += (_meant(replace(thing, verb=one)) for one in verbs)
+        for act in (replace(thing, verb=one) for one in verbs):
+            if qualifier and not _widens(qualifier, act):
+                return None
+            if act.kind != "Volume":
+                found.append(_meant(act))
+            # To change or remove a volume may be to edit a pod's template.
+            elif exact or act.verb != "delete" or re.search("remov|移", "".join(keys(words))):
+                return None
+            else:
+                found += (
+                    replace(act, kind="PersistentVolumeClaim"),
+                    Act("delete", "PersistentVolume"),
+                )
     if waiting:
         found += map(Act, verbs)
     return list(dict.fromkeys(found)) if len(found) <= 8 and all(map(_sound, found)) else None
+
+
+def _widens(qualifier: str, act: Act) -> bool:
+    """Whether the act covers all that it would with "new", "existing" or "its". Rules do not see
+    the objects that come and go with their owner."""
+    owned = act.kind in ("Pod", "ReplicaSet", "Job") and act.verb in ("create", "delete", "change")
+    fits = {"n": act.verb == "create", "e": act.verb == "delete", "t": bool(act.kind)}
+    return fits[qualifier] and not owned and not act.name
 
 
 def _meant(act: Act) -> Act:

@@ -8,7 +8,6 @@ from typing import Literal
 from intentctl.api.base import Json
 from intentctl.language.controlled.words import (
     HAN,
-    SIMPLIFIED,
     Tokens,
     fold,
     keys,
@@ -17,6 +16,7 @@ from intentctl.language.controlled.words import (
     tokens,
     trimmed,
 )
+from intentctl.language.vocabulary import SIMPLIFIED
 
 Section = Literal["goal", "non-goal", "constraint", "success", "approval", "question", "also"]
 # Each heading in English and in Chinese, and all that is read as it.
@@ -36,6 +36,7 @@ _HEADING = re.compile(
 _BULLET = re.compile(
     r"[-*+]\s|[•·・‧●▪]|[0-9]{1,4}(?:[.,](?![0-9])|\))|\([0-9]{1,4}\)|-(?=[^\x00-\x7f])"
 )
+_ONLY_SIMPLIFIED = set(SIMPLIFIED.values()) - set("准制只系台干周占伙志注采余划布群")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +97,5 @@ def language_of(text: str) -> str:
     )
     if not HAN.search(own):
         return "en"
-    simple = set(SIMPLIFIED.values())
-    lead = sum((c in simple) - (ord(c) in SIMPLIFIED) for c in own)
+    lead = sum((c in _ONLY_SIMPLIFIED) - (ord(c) in SIMPLIFIED) for c in own)
     return "zh-Hans" if lead > 0 else "zh-Hant"

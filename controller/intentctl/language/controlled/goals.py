@@ -60,7 +60,8 @@ def _value(token: Token, name: str, kind: str) -> Any:
     if token.kind == "code":
         return f"${{{{ {token.value} }}}}"
     if (name, kind, token.kind) == ("kind", "string", "word"):
-        return acts.kind_of(token) or (token.value if token.value[0].isupper() else None)
+        custom = token.value[0].isupper() and not has_cue(token.key)
+        return acts.kind_of(token) or (token.value if custom else None)
     if kind == "string":
         bare = token.kind == "word" and not (token.key in _VAGUE or has_cue(token.key))
         return templates.escape(token.value) if bare or token.kind == "quoted" else None

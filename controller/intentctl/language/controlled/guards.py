@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from intentctl.api.base import Json
 from intentctl.language.controlled import acts
+from intentctl.language.controlled.cues import has_cue
 from intentctl.language.controlled.phrases import Slots, after, before, either, pattern
-from intentctl.language.controlled.words import Token, Tokens, literal, local, number, split
+from intentctl.language.controlled.words import Token, Tokens, keys, literal, local, number, split
 
 WRITES = "action.verb != 'get'"
 ANYONE = "system:authenticated"
@@ -124,7 +125,7 @@ def plain(words: Tokens) -> Tokens:
     """Without "please", "but" and the like."""
     for _ in range(3):
         words = after(words, _POLITE) or words
-    return before(words, "[,] (please|at all|謝謝)") or words
+    return before(words, "[,] (please|at all|in the process|while doing so|謝謝)") or words
 
 
 def action(words: Tokens) -> str | None:
@@ -144,17 +145,26 @@ def limit(words: Tokens) -> str | None:
             return known
     rest = after(words, "only", "(只|僅) [能|可|可以|允許|准]")
     # In "only change pods or secrets in namespace shop", the namespace may limit both.
-    if rest and (found := acts.acts(rest)) and len({bool(a.namespace) for a in found}) == 1:
-        return f"action.verb == 'get' || {acts.any_of(found, wide=False)}"
-    return None
+    found = acts.acts(rest, exact=True) if rest and "nothing" not in keys(rest) else None
+    if not found or len({bool(act.namespace) for act in found}) > 1:
+        return None
+    # An update that scales or restarts may change anything else as well.
+    if any(act.verb in ("scale", "restart") for act in found):
+        return None
+    return f"action.verb == 'get' || {acts.any_of(found, wide=False)}"
 
 
 def _counts_replicas(words: Tokens) -> bool:
     return any(token.key in ("replicas", "replica", "副") for token in words)
 
 
+def negated(words: Tokens) -> Tokens | None:
+    """What follows "do not"."""
+    return after(words, *_NOT)
+
+
 def _forbidden(words: Tokens) -> str | None:
-    if (rest := after(words, *_NOT)) and (known := action(rest)):
+    if (rest := negated(words)) and (known := action(rest)):
         return known
     found = None
     if words[-1].key == "nothing":
@@ -166,7 +176,22 @@ def _forbidden(words: Tokens) -> str | None:
         found = acts.acts(things, "change")
     elif things := before(words[:-1], "(must|should|may) (not|never) be"):
         found = acts.acts([words[-1], *things])
+    elif either(words[:-1], "nothing (must be|should be|may be|gets|is to be)") is not None:
+        found = acts.acts(words[-1:])
+    elif (things := after(words, "no")) and things[0].key == "new":
+        found = acts.acts(things, "create")
+    else:
+        found = _topic_first(words)
     return acts.any_of(found) if found else None
+
+
+def _topic_first(words: Tokens) -> list[acts.Act] | None:
+    """Such as "Secret 不要刪除"."""
+    for size in (1, 2):
+        things = before(words[:-size], "[都|也] " + _NOT[1])
+        if things and acts.are_things(things):
+            return acts.acts([*words[-size:], *things])
+    return None
 
 
 def _asked(words: Tokens) -> bool:
@@ -204,7 +229,8 @@ def stated(words: Tokens) -> Guard | None:
 
 
 def _owner(token: Token) -> str | None:
-    return str(token.value) if token.kind in ("word", "quoted") else None
+    bare = token.kind == "word" and not (token.key in ("the", "any") or has_cue(token.key))
+    return str(token.value) if bare or token.kind == "quoted" else None
 
 
 def owners(words: Tokens) -> Json | None:
@@ -213,6 +239,9 @@ def owners(words: Tokens) -> Json | None:
     counted = "{n} (of|from|people from|members of|位|名|人) [來自]"
     if heads := pattern(counted).prefixes(words):
         item["quorum"], words = number(heads[max(heads)]["n"]), words[max(heads) :]
+    # "Group sre, group dba" may ask for both.
+    if "," in keys(words) and "quorum" not in item and {"or", "或"}.isdisjoint(keys(words)):
+        return None
     joined = [t._replace(key=",") if t.key in ("or", "或") else t for t in words]
     for part in split(joined, ","):
         if either(part, "(anyone|任何人)") is not None:

@@ -17,11 +17,12 @@ from intentctl.language.controlled.form import Line, Section
 from intentctl.language.controlled.guards import Guard
 from intentctl.language.controlled.phrases import after, either
 from intentctl.language.controlled.questions import unread
-from intentctl.language.controlled.words import Tokens, local, number, said, split
+from intentctl.language.controlled.words import Tokens, fold, local, number, said, split
 from intentctl.language.menu import Menu
 
 MAX_TEXT = 2 << 20
 MAX_LINES = 10_000
+_MOST_STATEMENTS = 20
 # For each list of the spec: its model, the stem of an id, and the field that holds its words.
 LISTS: dict[str, tuple[type[Model], str, str]] = {
     "goals": (Goal, "goal", "description"),
@@ -72,6 +73,8 @@ def parse(text: str, menu: Menu) -> Json:
             draft.ask(section, line.text, str(error) or draft.hint(section, line))
             if section == "goal" and _may_govern(line):
                 section = None
+        if section == "goal" and fold(line.text).endswith(",") and has_cue(line.text):
+            section = None  # the next line continues a "do not"
     return draft.finished()
 
 
@@ -186,7 +189,9 @@ class _Draft:
             return self._raw(section, words[0].value)
         parts = [words]
         if bare and not meaning(section, words, self.menu):
-            parts = [p for p in split(words, ";.") if not self._adjusts(section, label, p, line)]
+            if len(parts := list(split(words, ";."))) > _MOST_STATEMENTS:
+                raise UnreadError(f"A line has at most {_MOST_STATEMENTS} statements. ")
+            parts = [part for part in parts if not self._adjusts(section, label, part, line)]
         found = [meaning(section, part, self.menu) for part in parts]
         if not all(found) or (section == "goal" and _mixed(found)):
             raise UnreadError

@@ -8,20 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
-_PAIRS = (
-    "標标 條条 準准 刪删 變变 動动 創创 擴扩 縮缩 調调 啟启 啓启 驅驱 執执 運运 對对 東东 資资"
-    " 間间 節节 點点 務务 個个 裡里 裏里 內内 別别 請请 許许 嚴严 絕绝 萬万 應应 該该 僅仅"
-    " 讀读 寫写 過过 於于 鏡镜 來来 復复 銷销 敗败 時时 鐘钟 緒绪 組组 戶户 員员 與与 問问"
-    " 詢询 經经 審审 認认 確确 後后 開开 佈布 發发 為为 將将 設设 數数 記记 錄录 遷迁 備备"
-    " 庫库 團团 隊队 並并 這这 們们 說说 話话 無无 沒没 維维 響响 護护 頭头 兩两 幫帮 給给"
-    " 讓让 級级 類类 區区 識识 錯错 斷断 論论 現现 狀状 態态 權权 換换 從从 載载 單单 碼码"
-    " 據据 網网 線线 關关 還还 種种 樣样 麼么 須须 暫暂 議议 計计 畫画 處处 證证 簽签 導导"
-    " 題题 約约 夠够 訪访"
-)
-SIMPLIFIED = str.maketrans({pair[0]: pair[1] for pair in _PAIRS.split() if pair != "準准"})
+from intentctl.language.vocabulary import SIMPLIFIED
+
 _FOLDED = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-    | {ord(pair[0]): ord(pair[1]) for pair in _PAIRS.split()}
+    | {code: ord(simple) for code, simple in SIMPLIFIED.items()}
     | dict.fromkeys((0xA0, 0x3000), ord(" "))
     | {0x3001: ord(","), 0x3002: ord(";"), 0x2018: ord("'"), 0x2019: ord("'"), 0x2BC: ord("'")}
 )
