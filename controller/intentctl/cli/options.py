@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from intentctl.api import names
+from intentctl.cli.completing import completed
 from intentctl.cli.exits import Status, StatusError
 from intentctl.client.errors import ClientError
 
@@ -109,7 +110,7 @@ def client_command(command: Callable[..., None]) -> Callable[..., None]:
     shared = dict(inspect.signature(Call).parameters)
     for parameter in own:  # a command may have its own form of an option
         shared.pop(parameter.name, None)
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+    parameters = [completed(p).replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
 
     @functools.wraps(command)
     def run(**given: Any) -> None:

@@ -138,7 +138,8 @@ def _folded(boxes: list[Box]) -> list[Box]:
             needed_by[need].append(place)
     for place, box in enumerate(boxes):
         task = box.tasks[0]
-        alike[task.state, *map(tuple, (task.decisions, box.needs, needed_by[place]))].append(place)
+        neighbours = tuple(box.needs), tuple(needed_by[place])
+        alike[task.state, tuple(task.decisions), neighbours].append(place)
     gone = set()
     for first, *others in alike.values():
         if len(others) + 1 >= _ALIKE:
