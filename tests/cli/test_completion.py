@@ -98,6 +98,9 @@ def test_only_names_that_mean_nothing_to_a_shell_are_offered(tmp_path):
     names = ["web", "$(id)", "a b", "a\nb", "--yes", "`id`", "*", "a;b", "\x1b[2J", "~"]
 
     class Names(BaseHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
         def do_GET(self):
             self.send_response(200)
             self.end_headers()

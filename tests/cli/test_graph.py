@@ -15,7 +15,8 @@ AWKWARD = [
     "ends in \\",
     "\\N \\G &lt; <b>bold</b> `c`",
     '"}} click t0 href "x" %%{init}%%',
-    "#quot; direction TB $$x$$ _i_",
+    "#quot; direction TB",
+    "$$x$$ _i_ fa:fa-car",
     "部署到生产环境吗",
 ]
 STEPS = applied("first", config_map("a")), applied("live", config_map("b"), dependsOn=["first"])
@@ -70,10 +71,11 @@ def test_dot_draws_users_text_as_it_is(cli, question):
 def test_mermaid_gets_nothing_of_users_text_but_words_and_entities(cli, question):
     said = cli(None, "graph", manifest=asking(question))
     (label,) = re.findall(r'(?m)^  d0\{\{"decision go<br>(.*)"\}\}:::dim$', said)
-    label = label.replace("<br>", " ")
     assert re.fullmatch(r"(#\d+;|[^\W_]|[ /-])*", label)
     assert "direction TB" not in label
-    assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) == question
+    shown = re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label)
+    assert not re.search(r"\$\$|:fa-", shown)
+    assert shown.replace("\N{WORD JOINER}", "") == question
 
 
 @pytest.mark.parametrize("form", ["mermaid", "dot"])

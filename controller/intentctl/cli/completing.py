@@ -33,7 +33,8 @@ def completed(parameter: inspect.Parameter) -> inspect.Parameter:
         if parameter.name == "namespace":
             cluster["namespace"] = None
         cluster["groups"] = cluster["groups"] or ()
-        return _ask({"kind": parameter.name, "intent": ctx.params.get("name"), "cluster": cluster})
+        intent = next(iter(ctx.args), None)  # an option with no value leaves arguments unparsed
+        return _ask({"kind": parameter.name, "intent": intent, "cluster": cluster})
 
     info = copy.copy(info)
     info.autocompletion = complete

@@ -23,6 +23,8 @@ _COLOURS = {
 }
 # Even inside quotes, Mermaid takes `direction TB` for a statement and `www.` for a link.
 _NOT_MERMAID = re.compile(r"[^\w .,?/-]|_|(?<=direction) |(?<=www)\.", re.IGNORECASE)
+# It finds formulas, icons and its own placeholders after decoding, so a word joiner splits them.
+_DECODED = re.compile(r"\$(?=\$)|:(?=fa-)|\ufb02(?=°)|¶(?=ß)")
 
 
 class _Node(NamedTuple):
@@ -50,7 +52,7 @@ def _parts(outline: Outline) -> tuple[list[_Node], list[_Edge]]:
         edges += [_Edge(gates[name], tasks[task.id], True) for name in task.decisions]
     for gate in outline.decisions:
         title = printable(f"decision {gate.id}{', pending' * gate.pending}")
-        lines = [title, *textwrap.wrap(printable(clipped(gate.question, 120)), 32)]
+        lines = [title, *filter(None, [printable(clipped(gate.question, 120))])]
         nodes.append(_Node(gates[gate.id], lines, "yellow" if gate.pending else "dim", True))
     return nodes, edges
 
@@ -63,7 +65,7 @@ def mermaid(outline: Outline) -> str:
     nodes, edges = _parts(outline)
     lines = ["flowchart LR"]
     for node in nodes:
-        label = "<br>".join(_NOT_MERMAID.sub(_entity, line) for line in node.lines)
+        label = "<br>".join(map(_escaped, node.lines))
         shape = f'{{{{"{label}"}}}}' if node.is_decision else f'("{label}")'
         lines.append(f"  {node.id}{shape}:::{node.colour}")
     lines += [f"  {e.source} {'-.->' if e.reserves else '-->'} {e.target}" for e in edges]
@@ -73,8 +75,9 @@ def mermaid(outline: Outline) -> str:
     return "\n".join(lines)
 
 
-def _entity(found: re.Match[str]) -> str:
-    return f"#{ord(found[0])};"
+def _escaped(text: str) -> str:
+    split = _DECODED.sub("\\g<0>\N{WORD JOINER}", text)
+    return _NOT_MERMAID.sub(lambda found: f"#{ord(found[0])};", split)
 
 
 def dot(outline: Outline) -> str:
@@ -85,7 +88,8 @@ def dot(outline: Outline) -> str:
         f'  node [shape=box style="rounded,filled" fontname=Helvetica fontcolor="{_INK}"]',
     ]
     for node in nodes:
-        label, (fill, stroke) = "\\n".join(map(_quoted, node.lines)), _COLOURS[node.colour]
+        rows = (row for line in node.lines for row in textwrap.wrap(line, 40))
+        label, (fill, stroke) = "\\n".join(map(_quoted, rows)), _COLOURS[node.colour]
         shape = " shape=hexagon style=filled" * node.is_decision
         lines.append(f'  {node.id} [label="{label}" fillcolor="{fill}" color="{stroke}"{shape}]')
     lines += [f"  {e.source} -> {e.target}{' [style=dashed]' * e.reserves}" for e in edges]
