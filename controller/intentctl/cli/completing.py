@@ -13,7 +13,7 @@ from typing import Annotated, get_args, get_origin
 import typer
 from typer.models import ArgumentInfo
 
-_SECONDS = 3
+_SECONDS = 5
 _SAFE = re.compile(r"[A-Za-z0-9][-A-Za-z0-9_./]*")
 _OPTIONS = "namespace", "decision", "pick"
 _CLUSTER = "kubeconfig", "context", "namespace", "user", "groups"
