@@ -1,0 +1,120 @@
+"""Opens a file from anywhere as grids of cells, within limits. No formula is evaluated."""
+
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.worksheet._reader import WorkSheetParser
+from openpyxl.worksheet.cell_range import CellRange
+
+from intentctl.client.errors import ClientError
+
+MOST_BYTES = 256 << 20
+MOST_TAGS = 3_000_000
+MOST_SHEET_ROWS = 50_000
+MOST_PARTS = 500
+HEADER_WITHIN = 50
+_OLE = b"\xd0\xcf\x11\xe0"
+_SAVE = "save it as an Excel workbook (.xlsx)"
+
+
+class Formula:
+    """Stands for a formula. Neither its text nor its cached value is kept."""
+
+
+Cells = dict[int, object]
+"""By column number, without the empty ones."""
+
+
+@dataclass(slots=True)
+class Grid:
+    title: str
+    hidden: bool
+    rows: dict[int, Cells] = field(default_factory=dict)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: list[range] = field(default_factory=list)
+    merged: list[CellRange] = field(default_factory=list)
+
+
+def _within_limits(path: Path, archive: zipfile.ZipFile) -> None:
+    parts = archive.infolist()
+    if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > MOST_BYTES:
+        limit = f"{MOST_BYTES >> 20} MiB in {MOST_PARTS} parts"
+        raise ClientError(f"{path} is too large: a workbook unpacks to at most {limit}")
+    if "[Content_Types].xml" not in archive.namelist():
+        raise ClientError(f"{path} is not an XLSX file; if it is a spreadsheet, {_SAVE}")
+    for part in parts:
+        tags = rows = 0
+        with archive.open(part) as stream:
+            while chunk := stream.read(1 << 20):
+                tags, rows = tags + chunk.count(b"<"), rows + chunk.count(b"<row")
+                if tags > MOST_TAGS or rows > MOST_SHEET_ROWS:
+                    limit = f"{MOST_SHEET_ROWS:,} rows and {MOST_TAGS:,} XML tags"
+                    raise ClientError(f"{path} is too large: a sheet has at most {limit}")
+
+
+def _is_hidden(attributes: dict[str, str], size: str) -> bool:
+    return attributes.get("hidden") in ("1", "true") or float(attributes.get(size, 1)) == 0
+
+
+def _grid(book: Any, sheet: Any, is_header: Callable[[Cells], bool]) -> Grid:
+    """openpyxl's read-only sheets do not tell what is hidden, and its full ones make an object
+    for each cell of a merged range, however large. The parser beneath both has neither fault."""
+    grid, headed = Grid(sheet.title, sheet.sheet_state != "visible"), False
+    with sheet._get_source() as source:
+        parser: Any = WorkSheetParser(
+            source, sheet._shared_strings, epoch=book.epoch, date_formats=book._date_formats
+        )
+        for number, cells in parser.parse():
+            row = {
+                cell["column"]: Formula if cell["data_type"] == "f" else cell["value"]
+                for cell in cells
+                if cell["value"] is not None and str(cell["value"]).strip()
+            }
+            if row:
+                grid.rows[number] = row
+            if not (headed := headed or is_header(row)) and len(grid.rows) >= HEADER_WITHIN:
+                return grid
+    grid.hidden_rows = {
+        int(n) for n, said in parser.row_dimensions.items() if _is_hidden(said, "ht")
+    }
+    grid.hidden_columns = [
+        range(int(said["min"]), int(said["max"]) + 1)
+        for said in parser.column_dimensions.values()
+        if _is_hidden(said, "width")
+    ]
+    grid.merged = list(parser.merged_cells.mergeCell) if parser.merged_cells else []
+    return grid
+
+
+def _grids(path: Path, is_header: Callable[[Cells], bool]) -> Iterator[Grid]:
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        if (start := file.read(4)) == _OLE:
+            raise ClientError(f"{path} is an old .xls file, or has a password; {_SAVE} with none")
+        if not start.startswith(b"PK"):
+            kind = "is not an XLSX file (CSV is not read)" if start else "is empty"
+            raise ClientError(f"{path} {kind}; {_SAVE}")
+        with zipfile.ZipFile(file) as archive:
+            _within_limits(path, archive)
+        with closing(load_workbook(file, read_only=True, keep_links=False)) as book:
+            yield from (_grid(book, sheet, is_header) for sheet in book.worksheets)
+
+
+def grids(path: Path, is_header: Callable[[Cells], bool]) -> list[Grid]:
+    """Of a sheet with no header near its top, only that top is read."""
+    if not path.is_file():
+        raise ClientError(f"there is no file {path}")
+    try:
+        return list(_grids(path, is_header))
+    except ClientError:
+        raise
+    except PermissionError as error:
+        raise ClientError(f"cannot read {path}: {error.strerror}") from None
+    except Exception as error:  # openpyxl raises whatever its parsers happen to
+        cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0][:120]}"
+        raise ClientError(f"{path} is damaged, or is not an XLSX file ({cause})") from None

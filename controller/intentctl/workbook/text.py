@@ -1,0 +1,59 @@
+"""Users' text, and changes, as a cell can hold them."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from intentctl.client.dialect import dump
+from intentctl.client.words import printable
+from intentctl.compiler.fields import Change
+from intentctl.governance.asks import Shown
+
+LONGEST = 16_000
+"""A cell holds 32,767 UTF-16 units, and a character may take two."""
+_CUT = "… [cut]"
+_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{1,4}_)")
+"""A spreadsheet reads _x0041_ as A."""
+
+
+def lines(parts: Iterable[str]) -> str:
+    return "\n".join(map(printable, parts))
+
+
+def _escaped(text: str) -> str:
+    return _ESCAPE.sub("_x005F_", lines(text[: LONGEST + 1].split("\n")))
+
+
+def fits(text: str) -> bool:
+    return len(_escaped(text)) <= LONGEST
+
+
+def stored(text: str) -> str:
+    escaped = _escaped(text)
+    return escaped if len(escaped) <= LONGEST else escaped[: LONGEST - len(_CUT)] + _CUT
+
+
+def _spelt(value: Any) -> list[str]:
+    if value is None:
+        return []
+    if isinstance(value, dict | list) or (isinstance(value, str) and "\n" in value):
+        return dump(value).removesuffix("...\n").removesuffix("\n").split("\n")
+    return [json.dumps(value, ensure_ascii=False)]
+
+
+def differences(changes: Iterable[Change]) -> list[str]:
+    found = []
+    for change in changes:
+        found += [f"  {change.path}:"] * bool(change.path)
+        found += [f"  - {part}" for part in _spelt(change.before)]
+        found += [f"  + {part}" for part in _spelt(change.after)]
+    return found
+
+
+def change(actions: Iterable[Shown]) -> str:
+    found = []
+    for shown in actions:
+        found += [f"{shown.title} (goal {shown.task})", *differences(shown.changes)]
+        found += [f"  If the run fails: {shown.undo}"] * bool(shown.undo)
+    return lines(found)
