@@ -1,6 +1,5 @@
 """A history, a verdict on it, and the difference between two revisions."""
 
-from collections.abc import Iterator
 from itertools import groupby
 
 import orjson
@@ -9,19 +8,15 @@ from intentctl.api.base import Json, timestamp
 from intentctl.cli.screen import Part, Screen, count
 from intentctl.cli.views import diff
 from intentctl.client.reading import PRUNED_ADVICE, Comparison
+from intentctl.client.story import COLOURS, story
 from intentctl.compiler.fields import Change
 from intentctl.engine.transitions import Move
 from intentctl.governance import attestation, ledger
-from intentctl.governance.asks import brief
 from intentctl.governance.history import History
 from intentctl.governance.revisions import Revision
 from intentctl.governance.verification import Fault, Kind, deleted_at
 
-_RUNS, _LINES, _FIELDS, _FAULTS = 10, 30, 5, 50
-_QUIET = {ledger.STARTED, Move.PLAN, Move.START, Move.CARRY, Move.RESERVE, Move.WAIT, Move.CANCEL}
-_QUIET |= {Move.BACK_OFF, Move.SUCCEED, Move.FAIL, Move.REVOKE, Move.SUPERSEDE, "Unblocked"}
-_STYLES = {"Succeeded": "green", "Failed": "red", "Approved": "green", "Rejected": "red"}
-_PAST = {"create": "created", "update": "updated", "delete": "deleted"}
+_RUNS, _LINES, _FAULTS = 10, 30, 50
 _MARKS = {"added": "green", "removed": "red"}
 
 
@@ -43,7 +38,7 @@ def show(screen: Screen, history: History, found: list[Fault], *, everything: bo
             for entry in entries:
                 _entry(screen, entry)
             continue
-        lines = list(_story(entries))
+        lines = list(story(entries))
         if (hidden := len(lines) - _LINES) > 1:
             skipped: tuple[Part, ...] = ((f"… {hidden} more lines; add --all", "dim"),)
             lines[_LINES // 2 : -_LINES // 2] = [("", skipped)]
@@ -60,56 +55,13 @@ def _heading(screen: Screen, run: Json, at: float) -> None:
     screen.say()
     screen.say(
         (f"Run {run['run']}  ", "bold"),
-        (outcome, _STYLES.get(outcome, "yellow")),
+        (outcome, COLOURS.get(outcome, "yellow")),
         "".join(f"  {part}" for part in (timestamp(at), cause, revision) if part),
     )
     if "editor" in run and run.get("actor", run["editor"]) != run["editor"]:
         screen.say("Authors: ", run["actor"], lead="  ")
     if "reason" in run:
         screen.say("Why: ", run["reason"], lead="  ")
-
-
-def _story(entries: list[Json]) -> Iterator[tuple[str, tuple[Part, ...]]]:
-    """The time and the text of each line. An event that is not known here is shown as it is."""
-    voted = set()
-    for entry in entries:
-        event, cause, evidence = entry["event"], entry["cause"], entry["evidence"]
-        at, task = timestamp(entry["at"])[11:19], f"{entry['task']}: " if entry["task"] else ""
-        if event == ledger.STARTED and "drifted" in evidence:
-            yield at, (f"drift in {', '.join(evidence['drifted'])}",)
-        elif event == ledger.PERFORMED:
-            for write in evidence.get("changes", ()):
-                did = f"{_PAST.get(write['verb'], write['verb'])} {write['object']}"
-                yield at, (task, ("undo: " * (cause == "undo"), "yellow"), did)
-                yield from (("", (line,)) for line in _fields(write))
-        elif event == ledger.IN_DOUBT:
-            writes = count(len(evidence.get("changes", ())), "write")
-            yield at, (task, (f"{cause}; {writes} may have happened unrecorded", "yellow"))
-        elif event in ("Approved", "Rejected"):
-            for vote in evidence.get("votes", ()):
-                if (key := (evidence["digest"], vote["user"])) not in voted:
-                    voted.add(key)
-                    said = f": {vote['comment']}" if "comment" in vote else ""
-                    verdict = f"{vote['user']} {event.lower()} {cause}", _STYLES[event]
-                    yield at, (verdict, f" {vote['choice']}" if "choice" in vote else "", said)
-        elif event == "DecisionOpened":
-            yield at, (f"asked {cause}: {evidence['question']}",)
-        elif event == Move.FINISH:
-            yield from ((at, (task, f"verified {check}")) for check in evidence.get("verified", ()))
-        elif event == Move.STOP:
-            yield at, (("failed: ", "red"), cause)
-        elif event not in _QUIET and event not in (Move.UNDO, Move.REVERT, Move.BREAK):
-            by = "" if entry["actor"] == ledger.CONTROLLER else f" by {entry['actor']}"
-            yield at, (task, event, by, f": {cause}" if cause else "")
-
-
-def _fields(write: Json) -> list[str]:
-    changed = [field for field in write["fields"] if field["path"]]
-    lines = [
-        f"  {field['path']}: {brief(field.get('before'))} → {brief(field.get('after'))}"
-        for field in changed[:_FIELDS]
-    ]
-    return lines + [f"  … {len(changed) - _FIELDS} more fields"] * (len(changed) > _FIELDS)
 
 
 def _entry(screen: Screen, entry: Json) -> None:
