@@ -8,35 +8,19 @@ A test fails if a page throws, or breaks the CSP.
 
 import asyncio
 import shutil
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import pytest
 
 from intentctl.client.session import open_session
-from intentctl.console.app import serving
+from intentctl.console.launching import in_background
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
-@contextmanager
 def console(who):
-    link, stop = Future(), Future()
-
-    async def serve():
-        cluster = str(who.stack.kubeconfig), None, who.namespace, who.user, who.groups
-        async with open_session(*cluster) as session, serving(session) as address:
-            link.set_result(address)
-            await asyncio.wrap_future(stop)
-
-    with ThreadPoolExecutor(1) as thread:
-        served = thread.submit(asyncio.run, serve())
-        served.add_done_callback(lambda _: link.done() or link.set_exception(served.exception()))
-        try:
-            yield link.result()
-        finally:
-            stop.set_result(None)
-            served.result()
+    cluster = str(who.stack.kubeconfig), None, who.namespace, who.user, who.groups
+    return in_background(open_session(*cluster))
 
 
 @pytest.fixture

@@ -8,6 +8,9 @@ from typing import Annotated
 
 import typer
 
+from intentctl.cli.browsing import Browser, offered
+from intentctl.client.errors import ClientError
+
 app = typer.Typer(help="Run a real local cluster, without Docker.", no_args_is_help=True)
 
 Directory = Annotated[
@@ -25,7 +28,7 @@ def _explained() -> Iterator[None]:
 
     try:
         yield
-    except (StackError, OSError) as error:
+    except (StackError, ClientError, OSError) as error:
         _say(f"error: {error}")
         raise typer.Exit(1) from None
 
@@ -62,9 +65,25 @@ def down(directory: Directory = Path(".dev")) -> None:
     _say("The stack is stopped." if stopped else f"No stack is running in {directory}.")
 
 
-def demo() -> None:
+def demo(
+    ui: Annotated[
+        bool, typer.Option("--ui", help="Cast the vote yourself, in the web console.")
+    ] = False,
+    browser: Browser = True,
+) -> None:
     """Play one gated release on a temporary local cluster."""
     from intentctl.dev import demo
 
+    @contextmanager
+    def console(kubeconfig: Path, namespace: str, user: str, group: str) -> Iterator[str]:
+        from intentctl.client.session import open_session
+        from intentctl.console.launching import in_background
+
+        opening = open_session(str(kubeconfig), None, namespace, user, [group])
+        with in_background(opening) as link, offered(link, browser=browser):
+            yield link
+
+    if not (ui or browser):
+        raise typer.BadParameter("it needs --ui", param_hint="--no-browser")
     with _explained():
-        demo.play(typer.secho)
+        demo.play(typer.secho, console if ui else None)

@@ -1,23 +1,32 @@
 """The decisions that wait for people: whose they are, and exactly what they are about."""
 
 import asyncio
+import time
+from collections.abc import Iterable, Sequence
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 from intentctl.api import names
 from intentctl.api.base import Json
+from intentctl.api.plan import Permission
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client.errors import ClientError
 from intentctl.client.intents import authors_of, current_status
 from intentctl.client.session import Caller, Session
 from intentctl.cluster.sharing import together
+from intentctl.compiler.actions import Need
 from intentctl.engine.state import State
 from intentctl.governance import votes
 from intentctl.governance.asks import Ask, Shown, ask_digest
 from intentctl.governance.rules import Decision
+from intentctl.runtime.rights import Rights
 
 _PLANNING_SECONDS = 5
+_REMEMBERED_SECONDS = 30
+_REVIEWS_AT_ONCE = 16
+
+APPROVED = "you have approved it, and it waits for others"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +48,67 @@ class Review:
     question: Question
     actions: tuple[Shown, ...] | None
     """All that the digest stands for. None if the caller cannot read the plan."""
+    permissions: tuple[Permission, ...] = ()
+    """What the whole run needs."""
+
+
+class Mandate:
+    """Where RBAC lets the caller vote. It asks about the cluster, then about a namespace, and only
+    then about one Intent, so that many Intents take few access reviews."""
+
+    def __init__(self, session: Session) -> None:
+        self._rights = Rights(session.connection)
+        self._known: dict[Need, bool] = {}
+        self._since = time.monotonic()
+
+    async def among(self, intents: set[tuple[str, str]]) -> set[tuple[str, str]]:
+        """Each is a namespace and a name."""
+        if time.monotonic() > self._since + _REMEMBERED_SECONDS:
+            self._known, self._since = {}, time.monotonic()
+        may_create = await self._allowed("create", "approvals", intents, widths=(0, 1))
+        return await self._allowed("approve", "intents", may_create, widths=(0, 1, 2))
+
+    async def _allowed(
+        self, verb: str, resource: str, intents: set[tuple[str, str]], widths: tuple[int, ...]
+    ) -> set[tuple[str, str]]:
+        known, refused = self._known, intents
+        for width in widths:
+            needs = {
+                (home, name): Need(
+                    verb, names.GROUP, resource, home * (width > 0), name * (width > 1)
+                )
+                for home, name in refused
+            }
+            unknown = list({*needs.values()} - known.keys())
+            for start in range(0, len(unknown), _REVIEWS_AT_ONCE):
+                batch = unknown[start : start + _REVIEWS_AT_ONCE]
+                answers = await together(self._rights.review(need._asdict()) for need in batch)
+                known.update(zip(batch, answers, strict=True))
+            refused = {key for key, need in needs.items() if not known[need]}
+        return intents - refused
+
+
+def owners(users: Sequence[str], groups: Sequence[str]) -> str:
+    anyone = "anyone who may approve"
+    return " or ".join(
+        [*users, *(anyone if g == "system:authenticated" else f"group {g}" for g in groups)]
+    )
+
+
+def set_by(pending: PendingDecision) -> str:
+    """Whose words the question is in."""
+    policy, _, name = pending.id.rpartition("/")
+    own = "." in name or policy.startswith(("outcome.undo/", "attest.undo/"))
+    return "the controller" if own else f"policy {policy}" if policy else "the Intent's author"
+
+
+def undoing(actions: Iterable[Shown]) -> dict[str, list[str]]:
+    """What happens if the run fails, each with the objects that it happens to."""
+    undone: dict[str, dict[str, None]] = {}
+    for shown in actions:
+        if shown.reversible and shown.undo:
+            undone.setdefault(shown.undo, {})[str(shown.target)] = None
+    return {undo: list(targets) for undo, targets in undone.items()}
 
 
 def objection(caller: Caller, intent: Json, pending: PendingDecision, *, approves: bool) -> str:
@@ -50,39 +120,39 @@ def objection(caller: Caller, intent: Json, pending: PendingDecision, *, approve
     return next((why for _, why in tally.ignored), "")
 
 
-async def _questions(
-    session: Session, caller: Caller, intent: Json, *, approves: bool
+async def questions(
+    mandate: Mandate, caller: Caller, intents: Iterable[Json], *, approves: bool = True
 ) -> list[Question]:
-    listed = [PendingDecision.parse(p) for p in current_status(intent).get("pendingDecisions", ())]
-    if not listed:
-        return []
-    meta = intent["metadata"]
-    home = Session(session.connection, meta["namespace"], session.system)
-    rights = home.may("approve", "intents", meta["name"]), home.may("create", "approvals")
-    allowed = all(await together(rights))
+    """The pending decisions of these Intents."""
+    found = []
+    for intent in intents:
+        meta, words = intent["metadata"], intent["spec"].get("source", {}).get("utterance", "")
+        for written in current_status(intent).get("pendingDecisions", ()):
+            pending = PendingDecision.parse(written)
+            why = objection(caller, intent, pending, approves=approves)
+            found.append(
+                Question(meta["name"], meta["namespace"], authors_of(intent), words, pending, why)
+            )
+    allowed = await mandate.among({(q.namespace, q.intent) for q in found if not q.not_yours})
 
-    def not_yours(pending: PendingDecision) -> str:
-        if why := objection(caller, intent, pending, approves=approves):
-            return why
-        if not allowed:
-            return f"you need the ClusterRole intentctl-approver in namespace {home.namespace}"
-        voted = approves and any(vote.user == caller.username for vote in pending.votes)
-        return "you have approved it, and it waits for others" if voted else ""
+    def checked(question: Question) -> Question:
+        if question.not_yours:
+            return question
+        if (question.namespace, question.intent) not in allowed:
+            why = f"you need the ClusterRole intentctl-approver in namespace {question.namespace}"
+            return replace(question, not_yours=why)
+        voted = approves and any(vote.user == caller.username for vote in question.decision.votes)
+        return replace(question, not_yours=APPROVED) if voted else question
 
-    utterance = intent["spec"].get("source", {}).get("utterance", "")
-    return [
-        Question(meta["name"], home.namespace, authors_of(intent), utterance, p, not_yours(p))
-        for p in listed
-    ]
+    return [checked(question) for question in found]
 
 
 async def inbox(session: Session, *, everywhere: bool = False) -> list[Question]:
     """Every pending decision that the caller can see, the oldest first."""
     path = names.path("intents") if everywhere else session.path("intents")
-    caller, found = await session.caller(), []
+    caller, mandate, found = await session.caller(), Mandate(session), []
     async for page in session.connection.pages(path, limit=100):
-        asked = (_questions(session, caller, i, approves=True) for i in page["items"])
-        found += [question for questions in await together(asked) for question in questions]
+        found += await questions(mandate, caller, page["items"])
     return sorted(found, key=lambda question: question.decision.since)
 
 
@@ -98,7 +168,7 @@ async def choose(
     """The pending decision with this digest; or else those that are the caller's to decide. For a
     caller who `signs` that is all of them, as the key says who votes."""
     intent = await _planned(session, name)
-    pending = await _questions(session, await session.caller(), intent, approves=approves)
+    pending = await questions(Mandate(session), await session.caller(), [intent], approves=approves)
     if not pending:
         phase = current_status(intent).get("phase", "not yet seen by the controller")
         raise ClientError(f"Intent {name} waits for no decision: it is {phase}")
@@ -132,8 +202,11 @@ async def _planned(session: Session, name: str) -> Json:
 
 async def review(session: Session, question: Question) -> Review:
     intent = await session.intent(question.intent)
-    plan = await session.plan(intent)
-    return Review(question, frozen_actions(intent, plan[1], question.decision) if plan else None)
+    if not (found := await session.plan(intent)):
+        return Review(question, None)
+    state = found[1]
+    needed = state.plan.certificate.permissions if state.plan.certificate else ()
+    return Review(question, frozen_actions(intent, state, question.decision), tuple(needed))
 
 
 def frozen_actions(intent: Json, state: State, pending: PendingDecision) -> tuple[Shown, ...]:

@@ -14,6 +14,7 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from intentctl.client.decisions import Mandate
 from intentctl.client.errors import ClientError
 from intentctl.client.roster import following
 from intentctl.client.session import AbsentError, Session, in_plain_words
@@ -107,7 +108,7 @@ async def serving(session: Session, port: int = 0) -> AsyncIterator[str]:
         ) from None
     with listener:
         async with following(session) as roster:
-            app = _application(Console(session, caller, roster), token)
+            app = _application(Console(session, caller, roster, Mandate(session)), token)
             runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
             await runner.setup()
             try:

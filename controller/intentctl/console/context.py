@@ -1,9 +1,10 @@
 """What the pages of one launch share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from intentctl.client.decisions import Mandate
 from intentctl.client.roster import Roster
 from intentctl.client.session import Caller, Session
 
@@ -14,6 +15,9 @@ class Console:
     caller: Caller
     roster: Roster
     """Live pages are read again when it changes."""
+    mandate: Mandate
+    casting: dict[tuple[str, str], float] = field(default_factory=dict)
+    """By digest and verdict: until when a vote that was sent keeps a second one from being sent."""
 
     @property
     def server(self) -> str:

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import quote
 
 from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -29,6 +30,10 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
+def decision_url(namespace: str, name: str, decision: str, view: str = "decisions") -> str:
+    return f"/{view}/{namespace}/{name}/{quote(decision)}"
+
+
 templates = Environment(
     loader=PackageLoader("intentctl.console"),
     autoescape=True,
@@ -39,6 +44,7 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters |= {"age": age, "counted": count, "sentence": sentence}
+templates.globals["decision_url"] = decision_url
 
 
 def render(template: str, /, **values: Any) -> web.Response:

@@ -1,24 +1,16 @@
 """Pending decisions: in short, in an inbox, and in full before a vote."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from intentctl.api.status import PendingDecision
 from intentctl.cli.screen import Screen, count
 from intentctl.cli.views import diff, tree
-from intentctl.client.decisions import Question, Review
+from intentctl.client.decisions import Question, Review, owners, set_by, undoing
 from intentctl.client.voting import Cast
 from intentctl.governance.asks import Shown
 
 _QUOTED = "  │ ", "dim"
 _UTTERANCE_LINES = 20
-
-
-def owners(users: Sequence[str], groups: Sequence[str]) -> str:
-    anyone = "anyone who may approve"
-    return " or ".join(
-        [*users, *(anyone if g == "system:authenticated" else f"group {g}" for g in groups)]
-    )
 
 
 def _quote(screen: Screen, *lines: str) -> None:
@@ -27,10 +19,7 @@ def _quote(screen: Screen, *lines: str) -> None:
 
 
 def _question(screen: Screen, asked: PendingDecision) -> None:
-    policy, _, name = asked.id.rpartition("/")
-    own = "." in name or policy.startswith(("outcome.undo/", "attest.undo/"))
-    source = "the controller" if own else f"policy {policy}" if policy else "the Intent's author"
-    screen.say(("Decision ", "bold"), (asked.id, "bold yellow"), f", set by {source}")
+    screen.say(("Decision ", "bold"), (asked.id, "bold yellow"), f", set by {set_by(asked)}")
     _quote(screen, asked.question)
     voters = f" ({', '.join(vote.user for vote in asked.votes)})" if asked.votes else ""
     _field(screen, "Owners", owners(asked.owners.users, asked.owners.groups))
@@ -119,14 +108,11 @@ def review(screen: Screen, reviewed: Review) -> None:
 
 
 def _undo(screen: Screen, actions: tuple[Shown, ...]) -> None:
-    undone: dict[str, list[str]] = {}
-    for shown in actions:
-        if shown.reversible and shown.undo:
-            undone.setdefault(shown.undo, []).append(str(shown.target))
+    undone = undoing(actions)
     if undone:
         screen.heading("The undo, if the run fails")
     for undo, targets in undone.items():
-        screen.say(f"{tree.few(list(dict.fromkeys(targets)))}: {undo}", lead="  ", hang="      … ")
+        screen.say(f"{tree.few(targets)}: {undo}", lead="  ", hang="      … ")
     if final := [shown for shown in actions if not shown.reversible]:
         screen.heading("Cannot be undone")
         for shown in final:

@@ -26,7 +26,7 @@ export function request(url, options = {}) {
   return fetch(url, { ...options, headers, credentials: "omit", redirect: "error" });
 }
 
-async function read(url) {
+export async function read(url) {
   const response = await request(url);
   const holder = document.createElement("template");
   if (response.status === 401) holder.innerHTML = byId("locked").innerHTML;
@@ -49,6 +49,11 @@ export function toast(words) {
 async function load() {
   const { response, content } = await read(here());
   seen = response.headers.get("Pulse") ?? "";
+  if (byId("error") && content.getElementById("error")) {
+    morph(byId("page"), content.getElementById("page"));
+    return trouble("");
+  }
+  trouble("");
   main.replaceChildren(content);
   main.removeAttribute("aria-busy");
   const { title, section } = byId("page")?.dataset ?? {};

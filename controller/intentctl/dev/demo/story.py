@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,15 +18,18 @@ from intentctl.dev.stack import Stack
 
 Echo = Callable[..., None]
 """Prints a line; takes `bold`, `dim` and `fg`."""
+Console = Callable[[Path, str, str, str], AbstractContextManager[str]]
+"""Serves the web console for a kubeconfig, a namespace, a user and a group; gives its link."""
 
 _AGENT = f"--as={names.account_user('shop', 'agent')}"
-_MANAGER = "--as=release-manager --as-group=release-managers"
+_USER, _GROUP = "release-manager", "release-managers"
+_MANAGER = f"--as={_USER} --as-group={_GROUP}"
 _IT = "release-web -n shop"
 _PATIENCE = 60
 
 
-def play(echo: Echo) -> None:
-    """Raises StackError if a step does not go as told."""
+def play(echo: Echo, console: Console | None = None) -> None:
+    """With a console, the vote is the viewer's. Raises StackError if a step goes otherwise."""
     with interruptible(), TemporaryDirectory(prefix="intentctl-demo-") as folder:
         stack = Stack(Path(folder), report=lambda step: echo(f"  {step}", dim=True))
         try:
@@ -33,7 +37,15 @@ def play(echo: Echo) -> None:
             stack.up()
             plugin = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m intentctl "$@"\n'
             write_private(stack.kubectl.with_name("kubectl-intent"), plugin, 0o700)
-            _tell(Stage(stack, echo))
+            stage = Stage(stack, echo)
+            digest = _ask(stage)
+            if console:
+                with console(stack.kubeconfig, "shop", _USER, _GROUP) as link:
+                    _let_the_viewer_decide(stage, link)
+            else:
+                stage.scene("A release manager approves exactly this change.")
+                stage.show(f"intent approve {_IT} {_MANAGER} --digest {digest}", "vote counted")
+                _finish(stage)
         finally:
             stack.down()
     echo("\nThe cluster is stopped and removed. For one of your own: intentctl dev up", bold=True)
@@ -85,7 +97,8 @@ def _version(namespace: str) -> str:
     return f"get configmap web -n {namespace} -o jsonpath={{.data.version}}"
 
 
-def _tell(stage: Stage) -> None:
+def _ask(stage: Stage) -> str:
+    """Tells the story up to the vote, and returns the digest."""
     stage.quietly("apply -f cluster.yaml")
     stage.until(f"auth can-i approve intents -n shop {_MANAGER}", "yes")
 
@@ -113,10 +126,29 @@ def _tell(stage: Stage) -> None:
     own = json.dumps(approval | {"spec": vote | {"verdict": "Approve"}})
     stage.show(f"create -f - -n shop {_AGENT}", "Forbidden", fails=True, stdin=own)
     stage.quietly(_version("shop"), "1.0")
+    return str(asked["digest"])
 
-    stage.scene("A release manager approves exactly this change.")
-    stage.show(f"intent approve {_IT} {_MANAGER} --digest {asked['digest']}", "vote counted")
 
+def _let_the_viewer_decide(stage: Stage, link: str) -> None:
+    stage.scene("You are the release manager. Approve or reject it in the console:")
+    stage.echo(f"\n   {link}", fg="cyan")
+    stage.echo("\n   Waiting for your vote. Ctrl-C ends the demo.", dim=True)
+    phase = f"get intent {_IT} -o jsonpath={{.status.phase}}"
+    while (reached := stage.quietly(phase)) not in ("Succeeded", "Failed"):
+        time.sleep(0.5)
+    if reached == "Succeeded":
+        _finish(stage)
+    else:
+        stage.scene("You rejected it. Production is untouched, and the preview is undone.")
+        stage.show(f"intent status {_IT}", "rejected")
+        stage.show(_version("shop"), "1.0")
+        stage.show(_version("shop-preview"), "NotFound", fails=True)
+    if sys.stdin.isatty():
+        stage.echo("\nThe console stays open for a look around. Press Enter to end.", bold=True)
+        sys.stdin.readline()
+
+
+def _finish(stage: Stage) -> None:
     stage.scene("The cluster converges.")
     stage.show(f"wait intent/{_IT} --for=condition=Ready --timeout={_PATIENCE}s", "condition met")
     stage.show(_version("shop"), "2.0")

@@ -1,0 +1,75 @@
+"""Remakes docs/images/decision.png on a temporary stack: python -m tests.console.screenshot"""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+from playwright.sync_api import expect, sync_playwright
+
+from intentctl.api.names import account_user
+from intentctl.dev.stack import Stack
+from tests.console.conftest import QUIET, console
+from tests.support import Api, applied, config_map, eventually, manifest, policy
+from tests.support.runs import decision, submit
+from tests.support.world import observed
+
+ROOT = Path(__file__).parents[2]
+
+
+def web(version, replicas):
+    labels = {"app": "web"}
+    pod = {"containers": [{"name": "web", "image": f"shop/web:{version}"}]}
+    template = {"metadata": {"labels": labels}, "spec": pod}
+    spec = {"replicas": replicas, "selector": {"matchLabels": labels}, "template": template}
+    return manifest("apps/v1", "Deployment", "web", spec=spec)
+
+
+def stage(stack):
+    """A release that has one of its two approvals. Returns who has yet to vote."""
+    admin = Api(stack).within("shop")
+    admin.kubectl("apply", "-f", ROOT / "controller/intentctl/dev/demo/cluster.yaml")
+    on_call, manager = (
+        admin.as_user(name, ["release-managers"]) for name in ("on-call", "release-manager")
+    )
+    agent = admin.as_user(account_user("shop", "agent"))
+    eventually(lambda: manager.can("approve", "intents", "intentctl.dev"))
+    for present in (web("1.9", 3), config_map("smoke-tests", result="212 passed, 0 failed")):
+        admin.apply(present)
+    evidence = {"id": "tests", "description": "Smoke tests"}
+    evidence["value"] = "goals.tests.outputs.objects[0].data.result"
+    gate = decision("go-live", match="action.verb != 'get'", quorum=2, evidence=[evidence])
+    gate["question"] = "Put this release in front of customers?"
+    admin.apply(policy("production", namespaces=["shop"], reservedDecisions=[gate]))
+    release = applied("release", web("2.0", 5), dependsOn=["tests"])
+    release["inputs"]["takeOwnership"] = True
+    run = submit(
+        SimpleNamespace(admin=admin, author=agent),
+        observed("tests", config_map("smoke-tests")),
+        release,
+        name="release-web",
+        source={"utterance": "Ship 2.0 once the smoke tests pass, with room for the sale."},
+    )
+    run.vote(run.asks("production/go-live"), by=on_call, comment="Preview looks right.")
+    run.asks("production/go-live", where=lambda ask: ask["votes"])
+    return manager
+
+
+def main():
+    with TemporaryDirectory() as folder:
+        stack = Stack(Path(folder))
+        try:
+            stack.up()
+            with console(stage(stack)) as link, sync_playwright() as playwright:
+                program = shutil.which("chromium")
+                browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+                page = browser.new_page(viewport={"width": 1120, "height": 700})
+                page.goto(link.replace("/#", "/decisions/shop/release-web/production/go-live#"))
+                expect(page.get_by_role("button", name="Approve")).to_be_enabled()
+                page.screenshot(path=ROOT / "docs/images/decision.png", full_page=True)
+        finally:
+            stack.down()
+
+
+if __name__ == "__main__":
+    main()
