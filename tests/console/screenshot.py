@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
+import yaml
 from playwright.sync_api import expect, sync_playwright
 
 from intentctl.api.names import account_user
@@ -28,7 +29,9 @@ def web(version, replicas):
 def stage(stack):
     """A release that has one of its two approvals. Returns who has yet to vote."""
     admin = Api(stack).within("shop")
-    admin.kubectl("apply", "-f", ROOT / "controller/intentctl/dev/demo/cluster.yaml")
+    cluster = ROOT / "controller/intentctl/dev/demo/cluster.yaml"
+    for part in yaml.safe_load_all(cluster.read_text()):
+        admin.apply(part)
     on_call, manager = (
         admin.as_user(name, ["release-managers"]) for name in ("on-call", "release-manager")
     )
@@ -38,7 +41,7 @@ def stage(stack):
         admin.apply(present)
     evidence = {"id": "tests", "description": "Smoke tests"}
     evidence["value"] = "goals.tests.outputs.objects[0].data.result"
-    gate = decision("go-live", match="action.verb != 'get'", quorum=2, evidence=[evidence])
+    gate = decision("go-live", match="action.kind == 'Deployment'", quorum=2, evidence=[evidence])
     gate["question"] = "Put this release in front of customers?"
     admin.apply(policy("production", namespaces=["shop"], reservedDecisions=[gate]))
     release = applied("release", web("2.0", 5), dependsOn=["tests"])

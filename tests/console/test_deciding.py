@@ -33,7 +33,7 @@ def test_a_reviewer_goes_from_the_inbox_to_one_vote_and_users_text_stays_text(vi
         live(html=MARKUP),
         reservedDecisions=[gate],
         source={"utterance": f"{MARKUP} safe\u202eefas\x1b[2J {'w' * 300}"},
-        assumptions=[{"statement": "The cache is warm"}],
+        assumptions=[{"id": "cache", "statement": "The cache is warm"}],
     )
     choice = {"option": "canary", "answers": {"share": 10, "zone": "b\u202e"}}
     run.ignores(run.vote(by=team.second_approver))
