@@ -68,7 +68,7 @@ def test_a_reviewer_goes_from_the_inbox_to_one_vote_and_users_text_stays_text(vi
 
 def test_a_change_under_an_open_page_must_be_loaded_before_a_vote(visit, team):
     submit(team, live(v="shown"), reservedDecisions=GO).asks()
-    page = visit(team.approver, f"/decisions/{team.namespace}/it/go")
+    page = visit(team.approver.within("default"), f"/decisions/{team.namespace}/it/go")
     expect(button(page, "Approve")).to_be_enabled()
     page.get_by_label("Comment").fill("not this")
 
@@ -100,10 +100,10 @@ def test_a_huge_change_says_what_is_folded_and_unfolds(visit, team):
     page = visit(team.approver, f"/decisions/{team.namespace}/it/go")
     assert page.locator(".action").count() == 30
     assert page.locator("ins").count() < 1200
-    expect(page.locator("#folded")).to_contain_text("30 actions of 30")
+    expect(page.locator("#folded")).to_contain_text("30 of 30 actions")
     page.locator("#action-0 .unfold").click()
     expect(page.locator("#action-0")).to_contain_text("line 199")
-    expect(page.locator("#folded")).to_contain_text("29 actions of 30")
+    expect(page.locator("#folded")).to_contain_text("29 of 30 actions")
     button(page, "Show all").click()
     expect(page.locator("ins", has_text="line 199")).to_have_count(30)
     expect(page.locator("#folded")).to_be_hidden()

@@ -48,6 +48,11 @@ def _of_line(line: str) -> Stake:
     return _BY_FIRST_WORD.get(line.partition(" ")[0], Stake.CHANGES)
 
 
+def gravest_line(pending: PendingDecision) -> str:
+    listed = (line for line in pending.summary if _of_line(line) is not Stake.LARGE)
+    return min(listed, key=lambda line: _of_line(line).rank, default="")
+
+
 def of_action(shown: Shown) -> Stake:
     return _of_line(shown.title) if shown.reversible else Stake.FINAL
 

@@ -8,6 +8,7 @@ from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from intentctl.api.names import SERVICE_ACCOUNT_PREFIX
 from intentctl.client.words import count, printable
 
 _UNITS = ("d", 86400), ("h", 3600), ("min", 60)
@@ -24,6 +25,11 @@ def age(moment: str) -> str:
     seconds = abs((datetime.now(UTC) - datetime.fromisoformat(moment)).total_seconds())
     unit = next((unit for unit in _UNITS if seconds >= unit[1]), None)
     return f"{int(seconds // unit[1])} {unit[0]}" if unit else "under a minute"
+
+
+def person(username: str) -> str:
+    account = username.removeprefix(SERVICE_ACCOUNT_PREFIX)
+    return username if account == username else f"service account {account.replace(':', '/')}"
 
 
 def sentence(text: str) -> str:
@@ -43,7 +49,7 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"age": age, "counted": count, "sentence": sentence}
+templates.filters |= {"age": age, "counted": count, "person": person, "sentence": sentence}
 templates.globals["decision_url"] = decision_url
 
 

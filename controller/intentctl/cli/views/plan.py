@@ -1,7 +1,8 @@
 """What an Intent would do."""
 
 from intentctl.cli.screen import Screen, count
-from intentctl.cli.views import decision, diff, tree
+from intentctl.cli.views import diff, tree
+from intentctl.client.decisions import owners
 from intentctl.client.planning import Forecast, PlannedAction, PlannedTask
 from intentctl.compiler.graph import DECIDED
 
@@ -117,7 +118,7 @@ def grounds(screen: Screen, plan: Forecast) -> None:
 def decisions(screen: Screen, plan: Forecast) -> None:
     screen.heading("Decisions")
     for reserved in plan.decisions:
-        who = decision.owners(reserved.users, reserved.groups)
+        who = owners(reserved.users, reserved.groups)
         needs = f"  {count(reserved.quorum, 'approval')} from {who}: "
         screen.say((reserved.id, "yellow"), needs, reserved.question, lead="  ")
     if not plan.all_decisions_known:

@@ -42,6 +42,12 @@ class Standing:
     def status(self) -> Json:
         return current_status(self.intent) if self.intent else {}
 
+    @property
+    def others(self) -> list[Json]:
+        """The Intent's other pending decisions."""
+        own = self.question.decision.id if self.question else None
+        return [asked for asked in self.status.get("pendingDecisions", ()) if asked["id"] != own]
+
 
 async def _standing(request: web.Request, digest: str | None) -> Standing:
     """Read from the API server, never from the roster."""
@@ -85,6 +91,7 @@ async def decision(request: web.Request) -> web.Response:
         **request.match_info,
         now=now,
         source=_source(request, pending.digest),
+        unwatched=console(request).roster.scope not in ("", now.question.namespace),
         review=review,
         asked=pending,
         stake=stakes.of_decision(pending, review.actions),

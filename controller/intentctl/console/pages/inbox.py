@@ -27,5 +27,6 @@ async def inbox(request: web.Request) -> web.Response:
         roster=own.roster,
         yours=[it for it in ranked if not it[1].not_yours],
         others=[it for it in ranked if it[1].not_yours],
+        gravest=stakes.gravest_line,
         listed=_LISTED,
     )

@@ -92,6 +92,7 @@ async function follow() {
     document.addEventListener("visibilitychange", () => toggled.abort(), { signal });
     if (document.hidden) await new Promise((resolve) => (signal.onabort = resolve));
     try {
+      if (main.querySelector("[data-unwatched]")) seen = await pause(1500).then(() => "");
       const response = await request(`/pulse?seen=${seen}`, { signal });
       seen = response.ok ? await response.text() : "";
       const began = performance.now();
@@ -121,7 +122,8 @@ function confirmed(button) {
 function complain(form, words) {
   const note = Object.assign(document.createElement("p"), { textContent: words, role: "alert" });
   note.className = "notice bad form-error";
-  if (form.isConnected && !form.closest("[data-live]")) form.append(note);
+  const place = form.querySelector("[data-errors]") ?? form;
+  if (form.isConnected && !form.closest("[data-live]")) place.append(note);
   else toast(words);
 }
 

@@ -36,7 +36,7 @@ async function unfold(button) {
   byId(first.id).focus({ preventScroll: Boolean(only) });
   const left = byId("change").querySelectorAll(".unfold").length;
   byId("folded").hidden = !left;
-  byId("folded").querySelector("strong").textContent = `${left} action${left === 1 ? "" : "s"}`;
+  byId("folded").querySelector("strong").textContent = left;
 }
 
 document.addEventListener("page:shown", sync);
