@@ -1,6 +1,7 @@
 """One task: what it was given, what it gave, and each attempt at it."""
 
 from contextlib import suppress
+from typing import Any
 
 from aiohttp import web
 
@@ -24,17 +25,27 @@ routes = web.RouteTableDef()
 _ENTRIES = 200
 
 
+def _written(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _written(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_written, value))
+    if isinstance(value, templates.Template):
+        return "".join(p if isinstance(p, str) else f"${{{{ {p.source} }}}}" for p in value.parts)
+    return value
+
+
 def _inputs(about: Dossier, task: Task) -> tuple[Json, Json | None]:
     """As written and, if that has expressions whose values are known, as resolved."""
     if task.inputs:
         return task.inputs.options.dump(), None
-    results = about.state.results
+    results, written = about.state.results, _written(task.template)
     if all(about.state.progress(read).status is Status.DONE for read in task.reads):
         with suppress(KeyError, ProblemError):
             outputs = {read: results[read].outputs for read in task.reads}
             resolved = templates.resolve(task.template, outputs)
-            return task.template, resolved if resolved != task.template else None
-    return task.template, None
+            return written, resolved if resolved != written else None
+    return written, None
 
 
 @routes.get(INTENT + "/task")
