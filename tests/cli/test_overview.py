@@ -42,6 +42,24 @@ def test_a_roster_falls_back_to_the_namespace_and_follows_it(team):
     ask(team.viewer, follow)
 
 
+def test_a_roster_lists_again_when_its_version_has_expired(team):
+    class Late(roster.Roster):
+        async def read(self):
+            first, version = not self.loaded, await super().read()
+            if first:
+                team.author.delete("Intent", "old")
+            return "1" if first else version
+
+    async def follow(session):
+        watch = asyncio.create_task((listed := Late(session)).follow())
+        await until(listed, lambda: listed.version == 2)
+        watch.cancel()
+        assert (listed.rows, listed.stale) == ({}, "")
+
+    team.author.create(intent("old", applied("a", config_map("old"))))
+    ask(team.viewer, follow)
+
+
 def test_a_roster_says_that_it_is_refused_and_recovers(team):
     stranger = team.admin.as_user("stranger")
 

@@ -144,6 +144,8 @@ class Roster:
                     pause = _LONGEST_PAUSE
                 elif error.status != 410:
                     self._fail(error)
+            except (LookupError, ValueError):
+                self._doubt("an Intent has a form that this version of intentctl cannot read")
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
 
@@ -177,6 +179,9 @@ class Roster:
         if self.forbidden:
             self.rows, self.scope = {}, self._session.namespace
             why = f"you may not list Intents in namespace {self.scope}"
+        self._doubt(why)
+
+    def _doubt(self, why: str) -> None:
         if why != self.stale:
             self.stale = why
             self._announce()

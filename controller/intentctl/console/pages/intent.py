@@ -12,7 +12,7 @@ from intentctl.client.intents import Seen, authors_of, current_status
 from intentctl.client.knowledge.answers import Gaps
 from intentctl.client.knowledge.dossiers import dossier, readiness
 from intentctl.client.knowledge.tasks import TaskGraph, tasks_of
-from intentctl.client.looks import look_of
+from intentctl.client.looks import LOOKS, look_of
 from intentctl.client.session import Session
 from intentctl.compiler.hashing import digest
 from intentctl.console.context import session
@@ -24,6 +24,8 @@ routes = web.RouteTableDef()
 
 INTENT = "/intents/{namespace}/{name}"
 _LONGEST_YAML = 200_000
+_ROWS = 100
+_TELLING = {state: rank for rank, state in enumerate(LOOKS)}
 
 
 def as_yaml(value: Any) -> str:
@@ -56,10 +58,14 @@ async def tasks(request: web.Request) -> web.Response:
     graph = TaskGraph(
         intent=about.name, namespace=own.namespace, phase=None, run=None, tasks=listed
     )
+    shown = listed
+    if len(listed) > _ROWS and "all" not in request.query:
+        shown = sorted(listed, key=lambda task: _TELLING.get(task.state, 0))[:_ROWS]
     return render(
         "intent/tasks.html",
         **await heading(own, about.intent),
-        tasks=[(task, look_of(task.state)) for task in listed],
+        tasks=[(task, look_of(task.state)) for task in shown],
+        total=len(listed),
         drawing=layout(graph),
         unread=gaps.unread if about.goals else [],
     )
