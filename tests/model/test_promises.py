@@ -287,11 +287,6 @@ def test_the_promises_hold_after_every_move():
         database=None,
         suppress_health_check=list(HealthCheck),
     )
-    batch = 0
-    while seen["move"] < MOVES:
-        batch += 1
-        run_state_machine_as_test(seed(batch)(lambda: Promises()), settings=chosen)
-    print(dict(seen))
     reached = [
         "reserved write",
         "undo",
@@ -302,4 +297,10 @@ def test_the_promises_hold_after_every_move():
         "Blocked",
         "Paused",
     ]
+    batch = 0
+    # What is drawn depends on which modules are loaded, so a short run may need to go on.
+    while seen["move"] < MOVES * (1 if all(seen[what] for what in reached) else 5):
+        batch += 1
+        run_state_machine_as_test(seed(batch)(lambda: Promises()), settings=chosen)
+    print(dict(seen))
     assert all(seen[what] for what in reached), seen

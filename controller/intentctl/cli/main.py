@@ -85,4 +85,6 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as kubectl does, whatever the locale
     as_plugin = Path(sys.argv[0]).name == "kubectl-intent"
+    # A script that completes `kubectl intent` would take the place of kubectl's own.
+    as_plugin &= {"--install-completion", "--show-completion"}.isdisjoint(sys.argv)
     app(prog_name="kubectl intent" if as_plugin else "intentctl")

@@ -5,26 +5,13 @@ from collections import Counter
 from intentctl.api.status import Overlap, Phase, Reason
 from intentctl.cli.screen import Screen, count
 from intentctl.cli.views import decision, tree
+from intentctl.client.looks import LOOKS
 from intentctl.client.progress import Standing, TaskProgress
 from intentctl.engine.transitions import Status
 
 _MOST_ROWS = 25
 _FOLDED_ROWS = 10
 
-# The most telling first: a folded tree keeps these.
-_LOOKS: dict[str, tuple[str, str, str]] = {
-    Status.BROKEN: ("✗", "failed", "red"),
-    Status.DEAD: ("✗", "dead-lettered", "red"),
-    Status.AWAITING: ("?", "awaiting approval", "yellow"),
-    Status.RETRYING: ("↻", "trying again", "yellow"),
-    Status.VERIFYING: ("…", "verifying", "cyan"),
-    Status.RUNNING: ("▶", "running", "cyan"),
-    Status.CANCELLED: ("-", "cancelled", "dim"),
-    Status.PENDING: ("·", "not started", "dim"),
-    Status.UNDONE: ("↩", "undone", "magenta"),
-    Status.SKIPPED: ("○", "skipped", "dim"),
-    Status.DONE: ("✓", "done", "green"),
-}
 _COLOURS: dict[Phase | None, str] = {
     Phase.SUCCEEDED: "green",
     Phase.FAILED: "red",
@@ -65,16 +52,16 @@ def _overlap(overlap: Overlap) -> str:
 def _tasks(screen: Screen, tasks: list[TaskProgress], unfolded: bool) -> None:
     listed = tasks
     if len(tasks) > _MOST_ROWS and not unfolded:
-        telling = sorted(tasks, key=lambda task: list(_LOOKS).index(task.status))[:_FOLDED_ROWS]
+        telling = sorted(tasks, key=lambda task: list(LOOKS).index(task.status))[:_FOLDED_ROWS]
         listed = [task for task in tasks if task in telling]
     for task, branch, stem, after in tree.rows(listed):
-        mark, word, style = _LOOKS[task.status]
+        mark, word, style = LOOKS[task.status]
         said = f"  {word}: {task.note}" if task.note and task.status != Status.DONE else f"  {word}"
         aside = f"  {after}" * bool(after), "dim"
         tree.row(screen, branch, stem, (f"{mark} ", style), task.id, (said, style), aside)
     if listed is not tasks:
         totals = ", ".join(
-            f"{n} {_LOOKS[s][1]}" for s, n in Counter(t.status for t in tasks).items()
+            f"{n} {LOOKS[s][1]}" for s, n in Counter(t.status for t in tasks).items()
         )
         screen.say((f"{count(len(tasks), 'task')}: {totals}. --all lists them.", "dim"))
 
