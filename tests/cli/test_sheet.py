@@ -222,8 +222,10 @@ def test_only_the_change_that_its_row_shows_in_full_can_be_approved(team, book):
 
 def test_export_lists_and_replaces_nothing_else(team, book, monkeypatch):
     maps = [config_map(f"c{n}", v="1") for n in range(30)]
-    for run in [submit(team, applied("a", *maps[n::3]), name=f"i{n}") for n in range(3)]:
+    once = {"lifecycle": "Once"}
+    for run in [submit(team, applied("a", *maps[n::3]), name=f"i{n}", **once) for n in range(3)]:
         run.reaches("Succeeded")
+    team.admin.delete("ConfigMap", "c29")
     team.grant(team.viewer, ["get", "list"], ["configmaps"])
     sent, sending = [], exporting.Session.__init__
 
@@ -233,7 +235,8 @@ def test_export_lists_and_replaces_nothing_else(team, book, monkeypatch):
 
     monkeypatch.setattr(exporting.Session, "__init__", counted)
     book.export(by=team.viewer)
-    assert [row["Verdict"] for row in book.rows("Intent against actual")] == ["Matches"] * 30
+    verdicts = [row["Verdict"] for row in book.rows("Intent against actual")]
+    assert verdicts == ["Matches"] * 29 + ["Missing"]
     assert 10 < len(sent) < 30
 
     (lock := book.path.with_name("~$ops.xlsx")).touch()

@@ -69,13 +69,14 @@ COMMENT = Column("Comment", 24, Look.PROSE, Role.INPUT)
 OPTION = Column("Option", 12, role=Role.INPUT)
 ANSWERS = Column("Answers", 20, Look.PROSE, Role.INPUT)
 KEY = Column("Row key", 12, role=Role.KEY)
+CHANGE = Column("Change", 70, Look.CODE, Role.BINDING)
 INPUTS = COMMAND, COMMENT, OPTION, ANSWERS
 
 _INTENT = Column("Intent", 24, Look.PROSE, Role.BINDING)
-_NAMESPACE = Column("Namespace", 15, Look.PROSE, Role.BINDING)
-_RUN = Column("Run", 7)
+_NAMESPACE = Column("Namespace", 16, Look.PROSE, Role.BINDING)
+_RUN = Column("Run", 9)
 _TASK = Column("Task", 20, Look.PROSE)
-_STATE = Column("State", 19, Look.STATE)
+_STATE = Column("State", 21, Look.STATE)
 
 # Command stands between the name and the key, so that a range which is sorted without it parts
 # those two, and is noticed.
@@ -86,16 +87,16 @@ INTENTS = Table(
         _INTENT,
         COMMAND,
         _NAMESPACE,
-        Column("Phase", 19, Look.STATE),
+        Column("Phase", 21, Look.STATE),
         Column("Summary", 48, Look.PROSE),
         Column("Desired", 11),
         _RUN,
         Column("Progress", 12),
-        Column("Risk", 9, Look.STATE),
+        Column("Risk", 10, Look.STATE),
         Column("Authors", 20, Look.PROSE),
         Column("Author's own words (unchecked)", 44, Look.PROSE),
-        Column("Created (UTC)", 20, Look.DATE),
-        Column("Changed (UTC)", 20, Look.DATE),
+        Column("Created (UTC)", 21, Look.DATE),
+        Column("Changed (UTC)", 21, Look.DATE),
         KEY,
     ),
     tuple(verb for verb in Verb if verb not in VOTES),
@@ -108,7 +109,7 @@ REVIEWS = Table(
         COMMAND,
         _NAMESPACE,
         Column("Question", 30, Look.PROSE, Role.BINDING),
-        Column("Change", 64, Look.CODE, Role.BINDING),
+        CHANGE,
         Column("Cannot be undone", 26, Look.PROSE, Role.BINDING),
         Column("To consider", 32, Look.PROSE, Role.BINDING),
         COMMENT,
@@ -118,7 +119,7 @@ REVIEWS = Table(
         Column("Owners", 22, Look.PROSE),
         Column("Approvals", 20, Look.PROSE),
         Column("Why not yours", 24, Look.PROSE),
-        Column("Since (UTC)", 20, Look.DATE),
+        Column("Since (UTC)", 21, Look.DATE),
         Column("Digest", 26, Look.CODE, Role.BINDING),
         KEY,
     ),
@@ -145,13 +146,13 @@ TASKS = Table(
         _NAMESPACE,
         _TASK,
         _STATE,
-        Column("Lineage", 40, Look.PROSE),
+        Column("Lineage", 48, Look.PROSE),
         Column("Needs", 18, Look.PROSE),
         Column("Outcome", 18, Look.PROSE),
-        Column("Capability", 18, Look.PROSE),
-        Column("Decisions", 20, Look.PROSE),
+        Column("Capability", 25, Look.PROSE),
+        Column("Decisions", 30, Look.PROSE),
         _RUN,
-        Column("Attempts", 12),
+        Column("Retries", 11),
         Column("Note", 40, Look.PROSE),
         KEY,
     ),
@@ -165,7 +166,7 @@ EVIDENCE = Table(
         _RUN,
         Column("Kind", 13),
         Column("About", 24, Look.PROSE),
-        Column("Result", 21, Look.STATE),
+        Column("Result", 23, Look.STATE),
         Column("Detail", 76, Look.PROSE),
         KEY,
     ),
@@ -190,14 +191,14 @@ AUDIT = Table(
     (
         _INTENT,
         _NAMESPACE,
-        Column("At (UTC)", 20, Look.DATE),
+        Column("At (UTC)", 21, Look.DATE),
         Column("Entry", 9),
         _RUN,
-        Column("Event", 18),
+        Column("Event", 20),
         Column("Actor", 20, Look.PROSE),
         _TASK,
         Column("Cause", 30, Look.PROSE),
-        Column("Intent uid", 38),
+        Column("Intent uid", 40),
         Column("Evidence", 70),
     ),
 )

@@ -20,7 +20,7 @@ _OBJECT = re.compile(rf"((?:{_DISCOVERY.pattern})(?:/namespaces/[^/]+)?/([^/]+))
 @dataclass(frozen=True, slots=True)
 class Listing(Connection):
     asked: Counter[str] = field(default_factory=Counter)
-    lists: dict[str, asyncio.Task[dict[str, bytes]]] = field(default_factory=dict)
+    lists: dict[str, asyncio.Task[dict[str, bytes] | None]] = field(default_factory=dict)
     discovered: dict[str, asyncio.Task[bytes]] = field(default_factory=dict)
 
     @classmethod
@@ -39,13 +39,14 @@ class Listing(Connection):
                 self.asked[collection] += 1
                 if self.asked[collection] == _ALONE + 1:
                     self.lists[collection] = started(self._list(collection))
-                if collection in self.lists and (
-                    found := (await self.lists[collection]).get(named[3])
-                ):
-                    return found
+                listed = await self.lists[collection] if collection in self.lists else None
+                if listed is not None:
+                    if named[3] not in listed:
+                        raise ApiError(404, {"reason": "NotFound"})
+                    return listed[named[3]]
         return await Connection.raw(self, method, path, body, **options)
 
-    async def _list(self, collection: str) -> dict[str, bytes]:
+    async def _list(self, collection: str) -> dict[str, bytes] | None:
         found = {}
         try:
             async for page in self.pages(collection):
@@ -56,5 +57,5 @@ class Listing(Connection):
                 for item in page["items"] or ():
                     found[item["metadata"]["name"]] = orjson.dumps(typed | item)
         except ApiError:
-            return {}  # one who may not list may still get
+            return None  # one who may not list may still get
         return found

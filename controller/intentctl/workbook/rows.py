@@ -28,6 +28,8 @@ from intentctl.workbook.snapshot import Snapshot, Subject
 
 Value = str | int | datetime | None
 
+CUT = "CUT: THIS CANNOT BE APPROVED FROM THE SHEET."
+
 _PASSED = Status.DONE, Status.SKIPPED
 _SETTLED = *_PASSED, Status.UNDONE, Status.CANCELLED
 _SEEN_AT_ONCE = 30
@@ -96,7 +98,7 @@ def _reviews(taken: Snapshot) -> Iterator[Line]:
             *(row.name, row.namespace, asked.question, change),
             "Not known" if actions is None else text.lines(final) or "Nothing",
             *(considerations(asked), asked.id),
-            text.lines([*asked.owners.users, *(f"group {name}" for name in asked.owners.groups)]),
+            text.lines([*asked.owners.users, *map(_group, asked.owners.groups)]),
             text.lines([f"{len(asked.votes)} of {asked.quorum}", *voters]),
             decisions.objection(taken.caller, intent, asked, approves=True),
             *(_date(moment(asked.since)), asked.digest),
@@ -106,19 +108,22 @@ def _reviews(taken: Snapshot) -> Iterator[Line]:
         yield Line(values, key, tuple(option.id for option in asked.options or ()))
 
 
+def _group(name: str) -> str:
+    return "anyone who may approve" if name == "system:authenticated" else f"group {name}"
+
+
 def _change(
     subject: Subject, asked: PendingDecision, actions: tuple[Shown, ...] | None
 ) -> tuple[str, bool]:
     """The cell, and whether the row holds all that the digest stands for."""
     change = text.change(actions or ())
-    if (count := change.count("\n") + 1) > _SEEN_AT_ONCE or len(change) > 40 * _SEEN_AT_ONCE:
-        change = f"[{count} lines: open the cell to read to the end]\n{change}"
+    if text.height(change, layout.CHANGE.width) > _SEEN_AT_ONCE:
+        change = f"[This may be taller than its row: open the cell to read to the end]\n{change}"
     if actions is not None and text.fits(change) and text.fits(considerations(asked)):
         return change, True
     why = "The plan could not be read" if actions is None else "It is too long for a cell"
     instead = f"intentctl approve {subject.row.name} -n {subject.row.namespace}"
-    mark = "CUT: THIS CANNOT BE APPROVED FROM THE SHEET."
-    return text.lines([mark, f"{why}. Use:", instead, "In short:", *asked.summary]), False
+    return text.lines([CUT, f"{why}. Use:", instead, "In short:", *asked.summary]), False
 
 
 def considerations(asked: PendingDecision) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from math import ceil
 from typing import Any
 
 from intentctl.client.dialect import dump
@@ -32,6 +33,12 @@ def fits(text: str) -> bool:
 def stored(text: str) -> str:
     escaped = _escaped(text)
     return escaped if len(escaped) <= LONGEST else escaped[: LONGEST - len(_CUT)] + _CUT
+
+
+def height(text: str, width: int) -> int:
+    """About how many lines it takes in a column, where it wraps at words."""
+    room = width - 2
+    return sum(1 if len(s) <= room else ceil(len(s) / (room * 0.85)) for s in text.split("\n"))
 
 
 def _spelt(value: Any) -> list[str]:

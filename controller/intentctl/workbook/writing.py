@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from io import BytesIO
-from math import ceil
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell
@@ -14,8 +13,18 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from intentctl.workbook import text
 from intentctl.workbook.keys import mark
-from intentctl.workbook.layout import COMMAND, KEY, OPTION, REVIEWS, Column, Look, Role, Table
-from intentctl.workbook.rows import Line, Value
+from intentctl.workbook.layout import (
+    CHANGE,
+    COMMAND,
+    KEY,
+    OPTION,
+    REVIEWS,
+    Column,
+    Look,
+    Role,
+    Table,
+)
+from intentctl.workbook.rows import CUT, Line, Value
 
 _TONES = {
     "Green": ("DFF2E1", "Succeeded Done Matches Verifies Approved Ready"),
@@ -39,7 +48,8 @@ def _styles() -> list[NamedStyle]:
     def style(name: str, fill: str = "", font: Font | None = None, form: str = "") -> NamedStyle:
         made = NamedStyle(name, font or Font("Calibri", 11), number_format=form or "General")
         wraps = name not in (Look.LINE, "Key", "Header")
-        made.alignment = Alignment("left", "center" if name == "Header" else "top", wrap_text=wraps)
+        vertical = "center" if name == "Header" else "top"
+        made.alignment = Alignment("left", vertical, wrap_text=wraps, indent=1)
         made.border = Border(bottom=Side("thin", color="D5DAE0"))
         if fill:
             made.fill = PatternFill("solid", fill)
@@ -49,6 +59,7 @@ def _styles() -> list[NamedStyle]:
         *(style(look) for look in (Look.LINE.value, Look.PROSE.value, Look.STATE.value)),
         *(style(tone, fill) for tone, (fill, _) in _TONES.items()),
         style(Look.CODE.value, font=Font("Courier New", 9)),
+        style("Cut", _TONES["Red"][0], Font("Courier New", 9, b=True)),
         style(Look.DATE.value, form="yyyy-mm-dd hh:mm:ss"),
         style("Header", "24364B", Font("Calibri", 11, b=True, color="FFFFFF")),
         style("Typed", "FFF9DB", form="@"),
@@ -59,6 +70,8 @@ def _styles() -> list[NamedStyle]:
 def _style(column: Column, value: Value) -> str:
     if column.role in (Role.INPUT, Role.KEY):
         return "Typed" if column.role is Role.INPUT else "Key"
+    if column is CHANGE and str(value).startswith(CUT):
+        return "Cut"
     tone = _TONE_OF.get(str(value)) if column.look is Look.STATE else None
     return tone or column.look.value
 
@@ -76,8 +89,7 @@ def _cell(sheet: Worksheet, value: Value, style: str) -> Cell:
 def _height(column: Column, value: Value) -> float:
     if not isinstance(value, str) or column.look not in (Look.PROSE, Look.CODE):
         return 15
-    points, room = (12, column.width - 3) if column.look is Look.CODE else (15, column.width - 1)
-    return points * sum(ceil(len(line) / room) or 1 for line in value.split("\n"))
+    return (12 if column.look is Look.CODE else 15) * text.height(value, column.width)
 
 
 def _offer(sheet: Worksheet, cells: str, choices: tuple[str, ...]) -> None:
