@@ -108,7 +108,7 @@ def test_commands_on_intents_act_once(team, book, tmp_path):
         book.write("Intents", name, Command=f" {name.title()} ")
     preview = book.cli(team.author, "sheet", "import", book.path, exits=3)
     assert "UNDONE" in preview and "add --archive-to" in preview and "Nothing was sub" in preview
-    assert "commands that have not been imported (archive in Intents row 2" in book.export(exits=1)
+    assert "not imported, or were refused (archive in Intents row 2" in book.export(exits=1)
     assert team.admin.get("Intent", "pause")["metadata"]["generation"] == 1
     said = book.take(by=team.viewer, exits=3)
     assert "intentctl-author" in said["cancel"] and said["reverify"].startswith("unknown")
@@ -173,7 +173,7 @@ def test_rows_that_are_stale_or_do_not_apply_are_refused(team, book, bare_team, 
     assert team.admin.get("Intent", "status")["metadata"]["generation"] == 1
 
 
-def test_a_vote_is_the_callers_and_counts_once(team, book):
+def test_a_vote_is_the_callers_and_counts_once(team, book, terminal):
     answers = [{"id": "share", "question": "Which share?", "type": "integer"}]
     run = gated(team, "it", quorum=2, options=[{"id": "canary"}, {"id": "full"}], answers=answers)
     run.asks()
@@ -185,7 +185,10 @@ def test_a_vote_is_the_callers_and_counts_once(team, book):
     preview = book.cli(team.approver, "sheet", "import", book.path, exits=4)
     assert f"create ConfigMap {team.namespace}/it" in preview and not team.admin.list("Approval")
 
-    assert "still needed: 1" in book.take(by=team.approver)["it"]
+    screen = terminal(team.approver, "sheet", "import", str(book.path))
+    screen.expect("Submit 1 command (1 approve)?")
+    screen.type("y")
+    assert screen.finish() == 0 and "still needed: 1" in screen.output
     book.forget()
     assert book.take(by=team.approver)["it"].startswith("already: your vote is Approval it-")
     (vote,) = team.admin.list("Approval")
@@ -218,6 +221,20 @@ def test_only_the_change_that_its_row_shows_in_full_can_be_approved(team, book):
     book.write(REVIEWS, "long", Command="reject")
     assert book.take(by=team.approver, exits=3)["long"].startswith("done")
     long.reaches("Failed", "Rejected")
+
+
+def test_an_approval_waits_for_the_pause_beside_it(team, book):
+    run = gated(team, "it")
+    run.asks()
+    book.export()
+    book.write("Intents", "it", Command="pause")
+    book.write(REVIEWS, "it", Command="approve")
+    assert "the pause of its Intent was refused" in book.take(by=team.approver, exits=3)["it"]
+    team.grant(team.approver, ["patch"], ["intents"], groups=["intentctl.dev"])
+    team.grant(team.approver, ["use"], ["serviceaccounts"], names=["deployer"])
+    assert book.take(by=team.approver)["it"].startswith("done")
+    run.reaches("Paused")
+    assert data(team, "it") is None
 
 
 def test_export_lists_and_replaces_nothing_else(team, book, monkeypatch):

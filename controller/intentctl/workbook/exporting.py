@@ -34,8 +34,8 @@ def _spare(path: Path) -> None:
     if waiting := [order for order in orders if not receipts.has(order)]:
         first = ", ".join(f"{order.command} in {order.place}" for order in waiting[:5])
         first += ", …" * bool(waiting[5:])
-        held = f"{path} holds commands that have not been imported ({first})"
-        raise ClientError(f"{held}; import it first, or {_FORCE}")
+        held = f"{path} holds commands that were not imported, or were refused ({first})"
+        raise ClientError(f"{held}; import or clear them, or {_FORCE}")
 
 
 def _version(path: Path) -> int | None:

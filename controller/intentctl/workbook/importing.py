@@ -92,14 +92,20 @@ class Import:
             async with turns.of(""):
                 return await self._check(order, key)
 
-        return await together(self._attempt(check, Step(o, Result.READY, "")) for o in orders)
+        steps = await together(self._attempt(check, Step(o, Result.READY, "")) for o in orders)
+        unheld = _unheld(steps)
+        return [_held_back(step, unheld) for step in steps]
 
     async def submit(self, steps: list[Step], tell: Callable[[Step], None]) -> list[Step]:
         """Votes go last, so that a pause holds what they allow."""
         self._user, found = (await self._session.caller()).username, list(steps)
+        unheld: set[str] = set()
         for at, step in sorted(enumerate(steps), key=lambda pair: pair[1].order.command in VOTES):
             if step.result is Result.READY:
-                found[at] = await self._attempt(self._submit, step)
+                found[at] = _held_back(step, unheld)
+                if found[at] is step:
+                    found[at] = await self._attempt(self._submit, step)
+                unheld |= _unheld([found[at]])
                 tell(found[at])
             if found[at].result not in (Result.REFUSED, Result.ERROR):
                 try:
@@ -167,6 +173,9 @@ class Import:
                 digest,
                 order.command.title(),
             ):
+                if why := _ignored(intent, name):
+                    again = "to vote again, use `intentctl approve` or `intentctl reject`"
+                    raise ClientError(f"your vote, Approval {name}, is ignored: {why}; {again}")
                 return Step(order, Result.ALREADY, f"your vote is Approval {name}")
         question = await _question(home, key, intent, approves=approves)
         if question.not_yours:
@@ -206,6 +215,19 @@ class Import:
         return replace(step, result=result, message=said)
 
 
+def _unheld(steps: list[Step]) -> set[str]:
+    """The uids of the Intents that were to be paused, and are not."""
+    failed = (step.order for step in steps if step.result in (Result.REFUSED, Result.ERROR))
+    return {order.key.uid for order in failed if order.key and order.command == Verb.PAUSE}
+
+
+def _held_back(step: Step, unheld: set[str]) -> Step:
+    order = step.order
+    if step.stated and order.command == Verb.APPROVE and order.key and order.key.uid in unheld:
+        return Step(order, Result.REFUSED, "the pause of its Intent was refused, so it would run")
+    return step
+
+
 def _applies(verb: Verb, key: Key, row: Row) -> None:
     if verb in (Verb.RETRY, Verb.CANCEL) and row.run and key.run not in ("", str(row.run)):
         raise StaleError(f"Intent {row.name} has gone on from run {key.run} to run {row.run}")
@@ -218,6 +240,11 @@ def _applies(verb: Verb, key: Key, row: Row) -> None:
         state = "not paused" if row.desired_state == "Active" else row.desired_state.lower()
         advice = "; for a new run, use retry" * (state == "not paused" and row.phase in _RETRIABLE)
         raise ClientError(f"it does not apply: the Intent is {state}{advice}")
+
+
+def _ignored(intent: Json, approval: str) -> str:
+    votes = (vote for asked in row_of(intent).pending for vote in asked.ignored_votes)
+    return next((vote.why for vote in votes if vote.approval == approval), "")
 
 
 async def _question(home: Session, key: Key, intent: Json, *, approves: bool) -> decisions.Question:

@@ -1,12 +1,10 @@
 """Users' text, and changes, as a cell can hold them."""
 
-import json
 import re
 from collections.abc import Iterable
 from math import ceil
-from typing import Any
 
-from intentctl.client.dialect import dump
+from intentctl.client.differences import lines as diff_lines
 from intentctl.client.words import printable
 from intentctl.compiler.fields import Change
 from intentctl.governance.asks import Shown
@@ -41,20 +39,11 @@ def height(text: str, width: int) -> int:
     return sum(1 if len(s) <= room else ceil(len(s) / (room * 0.85)) for s in text.split("\n"))
 
 
-def _spelt(value: Any) -> list[str]:
-    if value is None:
-        return []
-    if isinstance(value, dict | list) or (isinstance(value, str) and "\n" in value):
-        return dump(value).removesuffix("...\n").removesuffix("\n").split("\n")
-    return [json.dumps(value, ensure_ascii=False)]
-
-
 def differences(changes: Iterable[Change]) -> list[str]:
     found = []
     for change in changes:
         found += [f"  {change.path}:"] * bool(change.path)
-        found += [f"  - {part}" for part in _spelt(change.before)]
-        found += [f"  + {part}" for part in _spelt(change.after)]
+        found += [f"  {line[0]} {line[1:]}" for line in diff_lines(change)]
     return found
 
 
