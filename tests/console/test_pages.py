@@ -53,6 +53,8 @@ def test_the_list_is_live_filtered_and_paged(team, visit, monkeypatch):
     page.goto("/health")
     shows(page, "#oldest", "go?", f"{team.namespace}/gated")
     shows(page, "#trend", "growing: 0 an hour ago, 1 now")
+    page.get_by_role("link", name="go?").click()
+    shows(page, "h1", "go?")
 
 
 def test_an_intents_page_shows_its_tasks_objects_and_history(team, visit):
@@ -77,7 +79,7 @@ def test_an_intents_page_shows_its_tasks_objects_and_history(team, visit):
     shows(page, "#section", "Differs", "drifted", MARKUP, "You may not read it")
     page.get_by_role("link", name="Timeline").click()
     shows(page, "#section", "This history verifies", f"release-manager approved go: {MARKUP}")
-    eventually(lambda: team.admin.list("Record", labelSelector=f"{GROUP}/holds=ledger"))
+    eventually(lambda: any("attestation" in r["spec"] for r in team.admin.list("Record")))
     page.get_by_role("link", name="Certificates").click()
     shows(page, "#before", "configmaps")
     shows(page, "#after-1", "go: approved by release-manager", "create ConfigMap")

@@ -175,7 +175,8 @@ class Roster:
 
     def _fail(self, error: ApiError) -> None:
         self.forbidden = error.status == 403
-        why = in_plain_words(error, self._session.connection.credentials.settings.host)
+        server = self._session.connection.credentials.settings.host
+        why = in_plain_words(error, server) if error.status else f"there is no answer from {server}"
         if self.forbidden:
             self.rows, self.scope = {}, self._session.namespace
             why = f"you may not list Intents in namespace {self.scope}"
