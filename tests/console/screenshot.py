@@ -54,7 +54,8 @@ def stage(stack):
         source={"utterance": "Ship 2.0 once the smoke tests pass, with room for the sale."},
     )
     run.vote(run.asks("production/go-live"), by=on_call, comment="Preview looks right.")
-    run.asks("production/go-live", where=lambda ask: ask["votes"])
+    run.vote(run.asks("intentctl-default/agent-write"), by=on_call)
+    eventually(lambda: [len(ask["votes"]) for ask in run.status["pendingDecisions"]] == [1])
     return manager
 
 
@@ -65,7 +66,9 @@ def main():
             stack.up()
             with console(stage(stack)) as link, sync_playwright() as playwright:
                 program = shutil.which("chromium")
-                browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+                browser = playwright.chromium.launch(
+                    executable_path=program, args=[*QUIET, "--disable-lcd-text"]
+                )
                 page = browser.new_page(viewport={"width": 1120, "height": 700})
                 page.goto(link.replace("/#", "/decisions/shop/release-web/production/go-live#"))
                 expect(page.get_by_role("button", name="Approve")).to_be_enabled()

@@ -1,5 +1,7 @@
 """The inbox and the decision page, in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -99,6 +101,7 @@ def test_a_huge_change_says_what_is_folded_and_unfolds(visit, team):
     submit(team, applied("live", *maps), reservedDecisions=GO).asks()
     page = visit(team.approver, f"/decisions/{team.namespace}/it/go")
     assert page.locator(".action").count() == 30
+    assert re.search("Permissions.*30 actions: 30 create", page.inner_text("main"), re.S)
     assert page.locator("ins").count() < 1200
     expect(page.locator("#folded")).to_contain_text("30 of 30 actions")
     page.locator("#action-0 .unfold").click()
