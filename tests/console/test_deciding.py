@@ -84,8 +84,9 @@ def test_a_change_under_an_open_page_must_be_loaded_before_a_vote(visit, team):
     expect(page.locator("#change")).to_contain_text("v: swapped")
     expect(button(page, "Reject")).to_be_enabled()
     button(page, "Reject").focus()
-    for _ in range(4):  # held down
+    for _ in range(2):  # held down
         page.keyboard.down("Enter")
+        page.wait_for_timeout(100)
     page.keyboard.up("Enter")
     expect(page.get_by_role("dialog")).to_be_visible()
     assert team.admin.list("Approval") == []
