@@ -171,6 +171,69 @@ spec:
                       type: integer
                       minimum: -1000
                       maximum: 1000
+                    forEach:
+                      description: Makes a child task for each item of a list.
+                      type: object
+                      required:
+                      - items
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        items:
+                          description: CEL over earlier goals that gives the list.
+                          type: string
+                          minLength: 1
+                          maxLength: 4096
+                        key:
+                          description: 'CEL over `item` that names it. Of items with one key only the
+                            first runs. Default: the whole item.'
+                          type: string
+                          minLength: 1
+                          maxLength: 4096
+                        priority:
+                          description: CEL over `item` that gives a number. The highest are admitted and
+                            started first.
+                          type: string
+                          minLength: 1
+                          maxLength: 4096
+                        more:
+                          description: CEL over a finished child's `outputs` and `item` that gives items
+                            one level deeper.
+                          type: string
+                          minLength: 1
+                          maxLength: 4096
+                        max:
+                          description: The most children. A longer `items` runs nothing; what `more` finds
+                            past it is left.
+                          type: integer
+                          minimum: 1
+                          maximum: 2000
+                          default: 100
+                        maxDepth:
+                          description: How many levels `more` may add. Default 3.
+                          type: integer
+                          minimum: 1
+                          maximum: 32
+                        maxCost:
+                          description: The most that the children's calls may cost in one run.
+                          type: number
+                          minimum: 0
+                          maximum: 1000000000000.0
+                        waves:
+                          description: 'How many children each wave has. A wave starts when the one before
+                            has ended, and the last size repeats. Default: all at once.'
+                          type: array
+                          minItems: 1
+                          maxItems: 20
+                          items:
+                            type: integer
+                            minimum: 1
+                            maximum: 2000
+                        tolerate:
+                          description: How many children may fail before the run does.
+                          type: integer
+                          minimum: 0
+                          maximum: 2000
+                          default: 0
                     alternatives:
                       description: Of the ways that rules and rights permit, the one that breaks the least
                         weight of Soft constraints is taken. A tie goes to the earlier.

@@ -1,6 +1,6 @@
 """Intent: why a change is wanted, and what may and may not change."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -48,6 +48,33 @@ class Alternative(Model):
     """Replaces the goal's success conditions."""
 
 
+class ForEach(Model):
+    """Runs a goal once for each item of a list. Its inputs and success read `item`."""
+
+    items: Cel
+    """CEL over earlier goals that gives the list."""
+    key: Cel | None = None
+    """CEL over `item` that names it. Of items with one key only the first runs. Default: the whole
+    item."""
+    priority: Cel | None = None
+    """CEL over `item` that gives a number. The highest are admitted and started first."""
+    more: Cel | None = None
+    """CEL over a finished child's `outputs` and `item` that gives items one level deeper."""
+    max: int = Field(default=100, ge=1, le=MAX_GOALS)
+    """The most children. A longer `items` runs nothing; what `more` finds past it is left."""
+    max_depth: int | None = Field(default=None, ge=1, le=32)
+    """How many levels `more` may add. Default 3."""
+    max_cost: float | None = Field(default=None, ge=0, le=1e12)
+    """The most that the children's calls may cost in one run."""
+    waves: list[Annotated[int, Field(ge=1, le=MAX_GOALS)]] | None = Field(
+        default=None, min_length=1, max_length=20
+    )
+    """How many children each wave has. A wave starts when the one before has ended, and the last
+    size repeats. Default: all at once."""
+    tolerate: int = Field(default=0, ge=0, le=MAX_GOALS)
+    """How many children may fail before the run does."""
+
+
 class Goal(Model):
     """One thing that must become true."""
 
@@ -80,6 +107,8 @@ class Goal(Model):
     """CEL over `goals`, `decisions` and `answers`. If it is false, the goal is skipped."""
     priority: int | None = Field(default=None, ge=-1000, le=1000)
     """A goal does not start while one of higher priority is working. Default 0."""
+    for_each: ForEach | None = None
+    """Makes a child task for each item of a list."""
     alternatives: list[Alternative] | None = Field(default=None, max_length=8)
     """Of the ways that rules and rights permit, the one that breaks the least weight of Soft
     constraints is taken. A tie goes to the earlier."""

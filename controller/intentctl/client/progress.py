@@ -117,7 +117,7 @@ def _tasks(intent: Json, state: State, compiled: Compiled) -> list[TaskProgress]
         return []
     return [
         TaskProgress(task.id, outcome, task.needs, progress.status, progress.note)
-        for task in work_of(contract, state.run).tasks.values()
+        for task in work_of(contract, state.run, state.results).tasks.values()
         for progress, outcome in [
             (state.progress(task.id), contract.origins.get(task.id, task.outcome))
         ]

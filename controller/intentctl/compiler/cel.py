@@ -20,7 +20,18 @@ import orjson
 from cel_expr_python import cel
 from cel_expr_python.ext import ext_optional, ext_strings
 
-Language = Literal["rule", "input", "condition", "success", "invariant", "validator", "recipe"]
+Language = Literal[
+    "rule",
+    "input",
+    "condition",
+    "success",
+    "invariant",
+    "validator",
+    "recipe",
+    "each",
+    "each success",
+    "more",
+]
 
 MAX_LENGTH = 4096
 
@@ -47,10 +58,14 @@ _FIELD_READ = re.compile(
 
 _TEXT, _MAP = cel.Type.STRING, cel.Type.Map(cel.Type.STRING, cel.Type.DYN)
 _OBJECTS = {"objects": cel.Type.List(cel.Type.DYN)}
+_ITEM = {"item": cel.Type.DYN}
 _VARIABLES: dict[Language, dict[str, cel.Type]] = {
     "input": dict.fromkeys(SOURCES, _MAP),
     "condition": dict.fromkeys(SOURCES, _MAP),
     "success": dict.fromkeys([*SOURCES, "outputs"], _MAP) | _OBJECTS,
+    "each": dict.fromkeys(SOURCES, _MAP) | _ITEM,
+    "each success": dict.fromkeys([*SOURCES, "outputs"], _MAP) | _OBJECTS | _ITEM,
+    "more": dict.fromkeys([*SOURCES, "outputs"], _MAP) | _ITEM,
     "invariant": _OBJECTS,
     "validator": {"inputs": _MAP, "outputs": _MAP},
     "recipe": {"params": _MAP},
@@ -135,7 +150,10 @@ def parse(source: str, language: Language, *, trusted: bool = False) -> Expressi
         result = _program(source, language).return_type()
     except RuntimeError as error:
         raise CelError(_tidy(str(error))) from None
-    if language not in ("input", "recipe") and result not in (cel.Type.BOOL, cel.Type.DYN):
+    if language not in ("input", "recipe", "each", "more") and result not in (
+        cel.Type.BOOL,
+        cel.Type.DYN,
+    ):
         raise CelError(f"must be true or false, but gives {result.name().lower()}")
     return expression
 

@@ -11,7 +11,7 @@ from intentctl.api import outcomes
 from intentctl.api.base import explain
 from intentctl.api.intent import IntentSpec
 from intentctl.api.status import ProblemError, Reason
-from intentctl.compiler import cel, people
+from intentctl.compiler import cel, fans, people
 from intentctl.compiler.bundles import Bundles
 from intentctl.compiler.goals import Expressions, listed, task_of
 from intentctl.compiler.graph import Graph, Task, extended, require_goals, unique, unknown
@@ -40,8 +40,10 @@ def compile_graph(spec: IntentSpec, namespace: str, bundles: Bundles | None = No
     for goal in spec.goals:
         task = tasks[goal.id] = task_of(goal, namespace, expressions, bundles)
         objects += sum(len(way.names) for way in (task, *task.others))
+        objects += task.fan.most if task.fan else 0
         if objects > MAX_TOTAL_OBJECTS:
-            message = f"goal {goal.id}: an Intent has at most {MAX_TOTAL_OBJECTS} objects; split it"
+            limit = f"at most {MAX_TOTAL_OBJECTS} objects, a forEach counting as its max"
+            message = f"goal {goal.id}: an Intent has {limit}; split it"
             raise ProblemError(Reason.LIMIT_EXCEEDED, message)
     for subject in spec.affected_subjects:
         require_goals(tasks, subject.goals, f"subject {subject.id}: goals")
@@ -49,6 +51,10 @@ def compile_graph(spec: IntentSpec, namespace: str, bundles: Bundles | None = No
     people.add_questions(spec, tasks)
     people.add_decisions(spec, tasks, expressions)
     _check_edges(tasks)
+    for task in [task for task in tasks.values() if task.fan]:
+        assert task.fan
+        listing = fans.first_listing(task, task.fan)
+        tasks |= {listing.id: listing, task.id: extended(task, [listing.id])}
     graph = Graph(arranged(tasks))
     for task in graph.tasks.values():
         for way in (task, *task.others):

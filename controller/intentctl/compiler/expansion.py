@@ -125,6 +125,9 @@ class _Expander:
     def add(self, goal: Goal, within: tuple[Chosen, ...]) -> None:
         place = f"goal {goal.id}"
         recipe = self._book.find(goal.outcome, place)
+        if goal.for_each and recipe:
+            fault = "forEach needs a built-in outcome or a Capability's; put it inside the Recipe"
+            raise ProblemError(Reason.INVALID_SPEC, f"{place}: {fault}")
         for other in goal.alternatives or ():
             if recipe or self._book.find(other.outcome, place):
                 fault = "a Recipe cannot be, or have, an alternative; use two goals with when"
@@ -212,6 +215,14 @@ def _scoped(child: Goal, scoping: Scoping, within: str) -> Goal:
     def checks(sources: list[str]) -> list[str]:
         return [scoping.condition(source, f"{place}: success") for source in sources]
 
+    each = child.for_each and changed(
+        child.for_each,
+        **{
+            field: scoping.condition(source, f"{place}: forEach.{field}")
+            for field in ("items", "key", "priority", "more")
+            if (source := getattr(child.for_each, field))
+        },
+    )
     needs = [scoping.child(need, f"{place}: dependsOn") for need in child.depends_on]
     applies = scoping.decided(child.when, f"{place}: when") if child.when else True
     if applies is False:  # its inputs need not make sense for these parameters
@@ -220,6 +231,7 @@ def _scoped(child: Goal, scoping: Scoping, within: str) -> Goal:
         child,
         id=name,
         inputs=scoping.value(child.inputs, f"{place}: inputs"),
+        for_each=each,
         depends_on=needs,
         success=checks(child.success),
         when=None if applies else scoping.condition(child.when or "", f"{place}: when"),

@@ -1,19 +1,21 @@
 """One goal becomes one task."""
 
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json, seconds
-from intentctl.api.intent import Goal
+from intentctl.api.intent import ForEach, Goal
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel, manifests, templates
 from intentctl.compiler.bundles import Bundles
-from intentctl.compiler.graph import DEFAULT_TIMEOUT, Task, checked_inputs, unknown
+from intentctl.compiler.graph import DEFAULT_TIMEOUT, Fan, Task, checked_inputs, unknown
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.manifests import Reference
 
 MAX_EXPRESSIONS = 10_000
+DEFAULT_DEPTH = 3
 
 
 class Expressions:
@@ -51,7 +53,17 @@ def task_of(
     goal: Goal, namespace: str, expressions: Expressions, bundles: Bundles | None = None
 ) -> Task:
     place, bundles = f"goal {goal.id}", bundles or Bundles()
-    own = _way(goal.id, goal.outcome, goal.inputs, goal.success, namespace, expressions, bundles)
+    fan = _fan(goal, goal.for_each, expressions) if goal.for_each else None
+    own = _way(
+        goal.id,
+        goal.outcome,
+        goal.inputs,
+        goal.success,
+        namespace,
+        expressions,
+        bundles,
+        each=bool(fan),
+    )
     others = tuple(
         _way(
             f"{goal.id}: alternatives[{index}]",
@@ -71,7 +83,8 @@ def task_of(
     return replace(
         own,
         definition=digest([goal.outcome, goal.inputs, goal.success, flags, alternatives]),
-        needs=tuple(dict.fromkeys([*goal.depends_on, *reads])),
+        needs=tuple(dict.fromkeys([*goal.depends_on, *reads, *(fan.reads if fan else ())])),
+        fan=fan,
         reads=reads,
         wait=flags[0],
         timeout=seconds(goal.timeout) if goal.timeout else DEFAULT_TIMEOUT,
@@ -84,6 +97,31 @@ def task_of(
     )
 
 
+def _fan(goal: Goal, each: ForEach, expressions: Expressions) -> Fan:
+    place = f"goal {goal.id}: forEach"
+    if goal.alternatives:
+        raise ProblemError(Reason.INVALID_SPEC, f"{place}: it cannot have alternatives")
+    if each.max_depth and not each.more:
+        raise ProblemError(Reason.INVALID_SPEC, f"{place}: maxDepth goes with more")
+
+    def parsed(name: str, language: cel.Language) -> cel.Expression | None:
+        source = getattr(each, name)
+        return expressions.parse(source, language, f"{place}.{name}") if source else None
+
+    return Fan(
+        expressions.parse(each.items, "input", f"{place}.items"),
+        parsed("key", "each"),
+        parsed("priority", "each"),
+        parsed("more", "more"),
+        expressions.take_reads(),
+        each.max,
+        each.max_depth or DEFAULT_DEPTH,
+        inf if each.max_cost is None else each.max_cost,
+        tuple(each.waves or ()),
+        each.tolerate,
+    )
+
+
 def _way(
     name: str,
     outcome: str,
@@ -92,18 +130,21 @@ def _way(
     namespace: str,
     all_of: Expressions,
     bundles: Bundles,
+    *,
+    each: bool = False,
 ) -> Task:
     place = f"goal {name}"
     if outcome in outcomes.INTERNAL:
         raise ProblemError(Reason.NO_CAPABILITY, f"{place}: {outcome} is the controller's own")
-    values, found = templates.parse(written, f"{place}: inputs")
+    values, found = templates.parse(written, f"{place}: inputs", "each" if each else "input")
     if outcome == outcomes.APPLIED and values.get("bundle") is not None:
         values = bundles.opened(name, values)
     for template in found:
         for part in template.parts:
             if isinstance(part, cel.Expression):
                 all_of.add(part, template.place)
-    checks = (all_of.parse(s, "success", f"{place}: success[{n}]") for n, s in enumerate(success))
+    language: cel.Language = "each success" if each else "success"
+    checks = (all_of.parse(s, language, f"{place}: success[{n}]") for n, s in enumerate(success))
     inputs = None if found else checked_inputs(name, outcome, values, namespace)
     return Task(
         name,

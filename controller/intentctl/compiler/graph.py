@@ -1,5 +1,6 @@
 """The immutable graph of tasks that an Intent compiles to."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -16,6 +17,7 @@ from intentctl.compiler.manifests import Reference
 
 DEFAULT_TIMEOUT = 600.0
 DECIDED = outcomes.DECIDED
+_MADE_FOR = re.compile(r"\[.*|(?<=[^.])\((items|wave)[ 0-9]*\)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,27 @@ class Inputs:
     options: Model
     objects: dict[Reference, Json]
     hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fan:
+    """A goal's forEach, compiled."""
+
+    items: cel.Expression
+    key: cel.Expression | None
+    priority: cel.Expression | None
+    more: cel.Expression | None
+    reads: tuple[str, ...]
+    most: int
+    deepest: int
+    dearest: float
+    waves: tuple[int, ...]
+    tolerated: int
+
+
+def goal_of(task: str) -> str:
+    """The forEach goal that a task was made for; otherwise the task itself."""
+    return _MADE_FOR.sub("", task) if task[-1:] in "])" else task
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +81,16 @@ class Task:
     serves: tuple[str, ...] = ()
     unanswered: bool = False
     """It stands for an open question, and never starts."""
+    fan: Fan | None = None
+    """It is the pattern of its children, and ends when they have."""
+    lists: tuple[Fan, int] | None = None
+    """It lists the children of this depth."""
+    item: tuple[Any, ...] = ()
+    """A child's item, alone in a tuple as it may be null."""
+
+    def variables(self, outputs: dict[str, Json]) -> Json:
+        """What its expressions see, given the outputs of the tasks that it reads."""
+        return cel.results(outputs) | ({"item": self.item[0]} if self.item else {})
 
     @property
     def settled(self) -> Inputs | None:
@@ -120,7 +153,7 @@ def resolve_inputs(task: Task, namespace: str, outputs: dict[str, Json]) -> Inpu
     if task.inputs:
         return task.inputs
     return checked_inputs(
-        task.id, task.outcome, templates.resolve(task.template, outputs), namespace
+        task.id, task.outcome, templates.filled(task.template, task.variables(outputs)), namespace
     )
 
 

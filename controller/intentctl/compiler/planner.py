@@ -47,6 +47,7 @@ def links(graph: Graph) -> list[Link]:
         for task in graph.tasks.values()
         for name, value in task.template.items()
         for link in found(task, value, name)
+        if not (link.producer in graph.tasks and graph.tasks[link.producer].fan)
     ]
 
 

@@ -33,6 +33,8 @@ _SOMETHING = "size(objects) > 0"
 
 def open_goals(spec: IntentSpec) -> dict[str, Goal]:
     found = {goal.id: goal for goal in spec.goals if not goal.outcome}
+    if fanned := next((goal.id for goal in found.values() if goal.for_each), None):
+        raise _refuse(f"goal {fanned}: forEach needs an outcome")
     for goal in found.values():
         if not goal.description or goal.inputs or goal.alternatives:
             fault = "give it an outcome; one left open has a description, and no inputs"

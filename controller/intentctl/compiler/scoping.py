@@ -142,7 +142,7 @@ class Scoping:
         """The parameters that an expression reads, if it reads nothing else and all are known."""
         wanted: set[str] = set()
         for name, _, _, key, _ in _variables(source):
-            if name in cel.SOURCES:
+            if name in cel.SOURCES or name == "item":
                 return None
             if name == "params":
                 wanted.update([self._parameter(key)] if key else self.parameters)

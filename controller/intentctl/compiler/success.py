@@ -20,7 +20,7 @@ def unmet(task: Task, outputs: Json, earlier: Json) -> str | None:
                 return f"{name} is not ready: {missing}"
         except readiness.FailedError as error:
             raise ProblemError(Reason.VERIFICATION_FAILED, f"{name} failed: {error}") from None
-    scope = cel.Scope({"objects": objects, "outputs": outputs} | cel.results(earlier))
+    scope = cel.Scope({"objects": objects, "outputs": outputs} | task.variables(earlier))
     for condition in task.success:
         try:
             if scope.holds(condition):

@@ -36,7 +36,9 @@ def escape(value: Any) -> Any:
     return value.replace("${{", "$${{") if isinstance(value, str) else value
 
 
-def parse(inputs: Json, place: str) -> tuple[Json, list[Template]]:
+def parse(
+    inputs: Json, place: str, language: cel.Language = "input"
+) -> tuple[Json, list[Template]]:
     """The inputs with escapes undone and Templates in place of strings, and those Templates."""
     found: list[Template] = []
 
@@ -51,7 +53,7 @@ def parse(inputs: Json, place: str) -> tuple[Json, list[Template]]:
         if not isinstance(value, str) or "${{" not in value:
             return value
         try:
-            parts = tuple(cel.parse(s, "input") if code else s for s, code in pieces(value))
+            parts = tuple(cel.parse(s, language) if code else s for s, code in pieces(value))
         except cel.CelError as error:
             hint = "write $${{ for the literal text, and goals['a-b'] for an id with a hyphen"
             raise ProblemError(Reason.INVALID_SPEC, f"{place}: {error} ({hint})") from None
@@ -91,7 +93,11 @@ def _closer(text: str, start: int) -> int:
 
 def resolve(inputs: Json, outputs: dict[str, Json], params: Json | None = None) -> Json:
     """Fill in the Templates from the outputs of earlier goals, or a Recipe's parameters."""
-    scope = cel.Scope(cel.results(outputs) | {"params": params or {}})
+    return filled(inputs, cel.results(outputs) | {"params": params or {}})
+
+
+def filled(inputs: Json, variables: Json) -> Json:
+    scope = cel.Scope(variables)
     room = MAX_RESOLVED
 
     def evaluate(expression: cel.Expression, place: str) -> Any:

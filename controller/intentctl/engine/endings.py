@@ -7,7 +7,7 @@ from intentctl.api.status import Problem, Reason
 from intentctl.compiler.actions import Target, Undo
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.offers import Offer
-from intentctl.engine import attesting, steps
+from intentctl.engine import attesting, fanning, steps
 from intentctl.engine.messages import Answer, Reply, Reverted
 from intentctl.engine.state import Call, Standing, Step, step_key
 from intentctl.engine.transitions import Move, Stage
@@ -186,7 +186,7 @@ def _give_up(turn: Turn, name: str, call: Call, problem: Problem, *, clean: bool
             Move.GIVE_UP if problem.reason is Reason.DEAD_LETTERED else Move.BREAK,
             problem.message,
         )
-        turn.fail(problem)
+        fanning.fail(turn, name, problem)
 
 
 def doubts(turn: Turn, since: int) -> tuple[str, ...]:

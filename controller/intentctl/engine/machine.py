@@ -109,7 +109,8 @@ def _changed(turn: Turn, keys: frozenset[str]) -> None:
 
 def _position(turn: Turn) -> object:
     held = sum(call.holds_up for call in turn.calls.values())
-    return turn.maybe_run and (turn.run.number, turn.run.stage, len(turn.run.scope), held)
+    work = id(turn.memory.work)  # it is replaced when a goal gains children
+    return turn.maybe_run and (turn.run.number, turn.run.stage, len(turn.run.scope), held, work)
 
 
 def _steer(turn: Turn) -> bool:

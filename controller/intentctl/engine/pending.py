@@ -3,6 +3,7 @@
 from intentctl.api.base import timestamp
 from intentctl.api.rules import Owners
 from intentctl.api.status import CountedVote, IgnoredVote, PendingDecision
+from intentctl.compiler.graph import goal_of
 from intentctl.engine.wish import Wish
 from intentctl.governance.asks import Ask
 from intentctl.governance.votes import Tally
@@ -15,7 +16,7 @@ def pending_decision(wish: Wish, ask: Ask, tally: Tally) -> PendingDecision:
     summary = [shown.line() for shown in ask.actions[:_LISTED]]
     if more := len(ask.actions[_LISTED:]):
         summary.append(f"and {more} more")
-    tasks = {shown.task for shown in ask.actions}
+    tasks = {goal_of(shown.task) for shown in ask.actions}
     affected = (s for s in contract.subjects if not s.goals or not tasks.isdisjoint(s.goals))
     affects = [s.id + (f": {s.description[:300]}" if s.description else "") for s in affected]
     return PendingDecision(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from intentctl.api.status import Problem, Reason
 from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.certificate import bindings
-from intentctl.compiler.graph import Graph
+from intentctl.compiler.graph import Graph, goal_of
 from intentctl.compiler.hashing import digest
 from intentctl.engine import endings, steps, surveys
 from intentctl.engine.state import Cause, Plan, Run, Standing
@@ -66,7 +66,7 @@ def _load_work(turn: Turn) -> None:
     run, contract = turn.run, turn.wish.contract
     # A run of an older revision is only ended, which needs no graph.
     known = contract.made(run.revision, run.basis) or run.cause is Cause.REVOKED
-    turn.memory.work = work_of(contract, run) if known else Graph()
+    turn.memory.work = work_of(contract, run, turn.results) if known else Graph()
     tasks = turn.work.tasks.items() if run.stage in WORKING else ()
     turn.memory.open = {name: task for name, task in tasks if turn.progress(name).open}
 
@@ -97,7 +97,7 @@ def begin(turn: Turn, cause: Cause) -> None:
     if past.follows_spec:
         _forget_overtaken_choices(turn)
     if not (repair or revocation or wish.contract.problem):
-        turn.results = {task: r for task, r in turn.results.items() if task in graph.tasks}
+        turn.results = {task: r for task, r in turn.results.items() if _stays(graph, task)}
     turn.maybe_run = Run(
         number=past.number + 1,
         cause=cause,
@@ -138,6 +138,12 @@ def begin(turn: Turn, cause: Cause) -> None:
     if wish.contract.problem and (not revocation or scope):
         turn.block(wish.contract.problem)
         surveys.issue_certificate(turn, wish.contract.problem)
+
+
+def _stays(graph: Graph, task: str) -> bool:
+    """Children are listed afresh in each run, and those that are listed again may carry over."""
+    goal = graph.tasks.get(goal_of(task))
+    return bool(goal and (goal.id == task or (goal.fan and task.endswith("]"))))
 
 
 def _forget_overtaken_choices(turn: Turn) -> None:

@@ -100,6 +100,10 @@ class Progress:
     """How often a person has said that its call did not happen."""
     tried: tuple[str, ...] = ()
     """The capabilities that it has been escalated from."""
+    spent: float = 0
+    """For a forEach goal, what its children's calls have cost."""
+    unaffordable: bool = False
+    """For a child, whether it was left for that."""
 
     @property
     def open(self) -> bool:

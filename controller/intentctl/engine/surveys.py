@@ -76,7 +76,9 @@ def surveyed(turn: Turn, event: Surveyed, rest: float) -> None:
             turn.move_run(Move.PLAN, evidence=certificate.dump() if certificate else None)
             steps.store_ahead(turn)
         asking.reconsider(turn, event.evidence)
-    if (rebound or before[:2] != (turn.run.blocked, turn.asks)) and before[2] is turn.run.stage:
+    differs = rebound or memory.uncertified or before[:2] != (turn.run.blocked, turn.asks)
+    if differs and before[2] is turn.run.stage:
+        memory.uncertified = False
         issue_certificate(turn, problem)
 
 

@@ -10,7 +10,7 @@ from intentctl.api.status import Problem, Reason
 from intentctl.compiler.actions import Preview
 from intentctl.compiler.graph import DECIDED, Task
 from intentctl.compiler.offers import Offer
-from intentctl.engine import calls, gate, steps
+from intentctl.engine import calls, fanning, gate, steps
 from intentctl.engine.messages import (
     Check,
     Checked,
@@ -49,9 +49,16 @@ def schedule(turn: Turn, *, may_start: bool) -> None:
     """Give each open task that has no command in flight its next one."""
     memory = turn.memory
     working: Task | None = None  # the first has the highest priority, by the order of the graph
+    work = memory.work
     for name, task in list(memory.open.items()):
+        if memory.work is not work or turn.run.failure:
+            return  # new children are judged first, and a failing run starts nothing
         if name in memory.jobs:
             working = working or task
+            continue
+        if task.fan:
+            if may_start and memory.open.keys().isdisjoint(task.needs):
+                fanning.gather(turn, task)
             continue
         if len(memory.jobs) >= MAX_IN_FLIGHT:
             return
@@ -187,7 +194,7 @@ def _affords(turn: Turn, task: Task, finding: Finding, offer: Offer) -> bool:
         turn.memory.epoch = None  # a survey finds a cheaper one, or says that there is none
         turn.memory.findings[task.id] = replace(finding, outdated=True)
         return False
-    return calls.has_room(turn, offer)
+    return calls.has_room(turn, offer) and fanning.affords(turn, task, offer.spec.cost)
 
 
 def performed(turn: Turn, event: Performed) -> None:
@@ -284,6 +291,8 @@ def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
         turn.results[task.id] = Result(
             task.definition, preview.inputs, outputs, targets, preview.way
         )
+    if task.lists and turn.run.stage is Stage.RUNNING:
+        fanning.listed(turn, task, outputs)
 
 
 def _deadline(turn: Turn, task: Task) -> float:
@@ -302,7 +311,7 @@ def _break(turn: Turn, task: Task, problem: Problem) -> None:
     if task.id in turn.calls and not turn.calls[task.id].doubtful:
         del turn.calls[task.id]
     turn.move(task.id, Move.BREAK, problem.message)
-    turn.fail(problem)
+    fanning.fail(turn, task.id, problem)
 
 
 def _setback(turn: Turn, task: Task, problem: Problem, longest: float = LONGEST_BACKOFF) -> None:

@@ -51,6 +51,8 @@ class Memory:
     drifted: dict[str, list[str]] = field(default_factory=dict)
     editors: tuple[str, ...] = ()
     guarded: frozenset[Target] = frozenset()
+    uncertified: bool = False
+    """Whether the run has gained tasks since its certificate was issued."""
     lacks_evidence: bool = False
     """Whether a decision will be asked once some task has finished."""
     watched: frozenset[Target] = frozenset()
@@ -124,7 +126,8 @@ class Turn:
         return self.work.tasks[name].way(self.progress(name).way or 0)
 
     def ready(self, task: Task) -> bool:
-        return self.memory.open.keys().isdisjoint(task.needs)
+        """A pattern never is: its children run in its place."""
+        return not task.fan and self.memory.open.keys().isdisjoint(task.needs)
 
     def tally(self, ask: Ask) -> votes.Tally:
         if ask.digest not in self._tallies:

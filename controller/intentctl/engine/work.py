@@ -1,11 +1,12 @@
 """The tasks of one run: the Intent's goals, a repair of some of them, or their undoing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json
 from intentctl.compiler.actions import Target
+from intentctl.compiler.fans import grown
 from intentctl.compiler.graph import DECIDED, Graph, Task, extended, resolve_inputs
 from intentctl.compiler.invariants import LAST_CHECK
 from intentctl.compiler.people import computed
@@ -27,8 +28,24 @@ class Kept:
     manifest: Json
 
 
-def work_of(contract: Contract, run: Run) -> Graph:
-    graph = contract.graph
+class Outputs(Mapping[str, Json]):
+    """The outputs of finished tasks, without a copy."""
+
+    def __init__(self, results: Mapping[str, Result]) -> None:
+        self._results = results
+
+    def __getitem__(self, task: str) -> Json:
+        return self._results[task].outputs
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._results)
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+
+def work_of(contract: Contract, run: Run, results: Mapping[str, Result]) -> Graph:
+    graph = grown(contract.graph, Outputs(results))
     if run.cause is Cause.REVOKED:
         ids = [UNDO_PREFIX + step for step in run.scope]
         chain = (
@@ -93,8 +110,8 @@ def dropped(graph: Graph, applied: Iterable[Applied], results: dict[str, Result]
 def kept(graph: Graph, namespace: str, results: dict[str, Result]) -> dict[str, Kept]:
     """Each applied object as the whole Intent left it: later goals have the last word."""
     found: dict[str, Kept] = {}
-    for goal in graph.tasks.values():
-        if not (result := results.get(goal.id)) or not result.targets:
+    for goal in grown(graph, Outputs(results)).tasks.values():
+        if not ((result := results.get(goal.id)) and result.targets and result.definition):
             continue
         task = goal.way(result.way)
         if task.outcome in (outcomes.DELETED, outcomes.EVICTED):

@@ -6,6 +6,7 @@ from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 from intentctl.compiler import ownership
 from intentctl.compiler.actions import Action, Preview, Target
+from intentctl.compiler.graph import goal_of
 from intentctl.engine.state import Applied
 from intentctl.engine.work import dropped
 from intentctl.executors.deleted import Deleted, removal
@@ -50,7 +51,7 @@ def _dropped(case: Case) -> list[Applied] | None:
 
 def prunes(case: Case, entry: Applied) -> bool:
     """What its goal says today, or said last if the goal has left the spec too."""
-    if (goal := case.graph.tasks.get(entry.goal)) and goal.outcome == outcomes.APPLIED:
+    if (goal := case.graph.tasks.get(goal_of(entry.goal))) and goal.outcome == outcomes.APPLIED:
         stated = vars(goal.inputs.options) if goal.inputs else goal.template
         return stated.get("prune") is True
     return entry.prune

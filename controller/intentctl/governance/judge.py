@@ -8,6 +8,7 @@ from intentctl.api.base import Json
 from intentctl.api.status import Problem, Reason
 from intentctl.compiler import cel
 from intentctl.compiler.actions import Action, Target
+from intentctl.compiler.graph import goal_of
 from intentctl.governance.rules import Decision, Prohibition, Rules
 
 
@@ -72,7 +73,7 @@ def judge(court: Court, action: Action) -> Verdict:
         if rules.broken:
             return Verdict(denial=rules.broken)
         for rule in rules.prohibitions:
-            limited = rule.goals is not None and action.goal not in rule.goals
+            limited = rule.goals is not None and goal_of(action.goal) not in rule.goals
             if limited or (answer := outcome(rule.test)) in (None, rule.allowed_if):
                 continue
             if rule.weight:

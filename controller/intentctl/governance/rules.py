@@ -17,7 +17,7 @@ from intentctl.api.rules import Constraint, Evidence, IntentDecision, Option, Po
 from intentctl.api.status import Problem, ProblemError, Reason
 from intentctl.compiler import cel
 from intentctl.compiler.actions import RISKS, Action
-from intentctl.compiler.graph import Graph, unique
+from intentctl.compiler.graph import Graph, goal_of, unique
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.ordering import downstream
 from intentctl.compiler.people import unanswered
@@ -60,9 +60,10 @@ class Reservation:
 
     def names(self, action: Action) -> bool:
         """Whether it reserves an action without its rule. A Recipe's tasks are `<goal>.<child>`."""
-        goal = action.goal.partition(".")[0]
+        own = goal_of(action.goal)
+        goal = own.partition(".")[0]
         proposed = self.spared is not None and goal not in self.spared and action.verb != "get"
-        by_goal = goal in self.goals or action.goal in self.goals
+        by_goal = goal in self.goals or own in self.goals
         return by_goal or proposed or action.target.key in self.targets
 
 

@@ -10,7 +10,8 @@ from intentctl.cluster.connection import ApiError
 from intentctl.compiler import cel
 from intentctl.compiler.actions import Preview
 from intentctl.compiler.certificate import needs
-from intentctl.compiler.graph import DECIDED, Inputs, Task, resolve_inputs
+from intentctl.compiler.fans import listing
+from intentctl.compiler.graph import DECIDED, Inputs, Task, checked_inputs, resolve_inputs
 from intentctl.compiler.success import applies
 from intentctl.engine.messages import Finding
 from intentctl.engine.questions import question
@@ -143,11 +144,14 @@ class Inspector(Binding):
         return await self._judge_all(case, preview, await disputes(case, preview, self.overlaps))
 
     async def _inputs(self, task: Task, ready: bool) -> Inputs | None:
-        if task.outcome in outcomes.INTERNAL:
+        if task.outcome in outcomes.INTERNAL or task.fan:
             return None
         results, repair = self.state.results, self.run.cause is Cause.DRIFTED
         if not (task.inputs or ready or repair) and any(map(self._unfinished, task.reads)):
             return None
+        if task.lists:
+            found = await self.sandbox(listing, task, self._outputs(task.reads))
+            return checked_inputs(task.id, task.outcome, found, self.wish.namespace)
         inputs = task.inputs or await self.sandbox(
             resolve_inputs, task, self.wish.namespace, self._outputs(task.reads)
         )

@@ -12,10 +12,11 @@ from intentctl.client.knowledge.nodes import Identity, Kind, NodeId, identity_of
 from intentctl.client.session import Session
 from intentctl.cluster.discovery import Discovery
 from intentctl.cluster.sharing import together
-from intentctl.compiler.graph import Graph, revision
+from intentctl.compiler.fans import grown
+from intentctl.compiler.graph import Graph, goal_of, revision
 from intentctl.engine.state import Run, State
 from intentctl.engine.wish import Contract
-from intentctl.engine.work import work_of
+from intentctl.engine.work import Outputs, work_of
 from intentctl.governance.history import History
 from intentctl.governance.verification import Fault, faults, flaws
 
@@ -46,7 +47,11 @@ class Dossier:
     @cached_property
     def work(self) -> Graph:
         """The tasks of that run, or else those that the spec compiles to."""
-        return work_of(self.contract, self.run) if self.run else self.contract.graph
+        return (
+            work_of(self.contract, self.run, self.state.results)
+            if self.run
+            else self.contract.graph
+        )
 
     @cached_property
     def goals(self) -> dict[str, Json]:
@@ -54,7 +59,7 @@ class Dossier:
 
     def goal_of(self, task: str) -> str | None:
         """None for a task that the controller added."""
-        return goal if (goal := task.partition(".")[0]) in self.goals else None
+        return goal if (goal := goal_of(task).partition(".")[0]) in self.goals else None
 
     def id(self, kind: Kind, *parts: object) -> NodeId:
         return node_id(kind, self.name, *parts)
@@ -88,7 +93,7 @@ async def dossier(session: Session, name: str, gaps: Gaps) -> Dossier:
 
 async def objects_of(session: Session, about: Dossier) -> dict[str, list[Identity]]:
     """By task: the objects that it was seen to touch, or else those that it names."""
-    graph, results = about.contract.graph, about.state.results
+    graph, results = grown(about.contract.graph, Outputs(about.state.results)), about.state.results
     seen = {id: results[id].targets for id in graph.tasks if about.run and id in results}
     named = {id: task.names for id, task in graph.tasks.items() if id not in seen}
     versions = list({name.api_version for names in named.values() for name in names})

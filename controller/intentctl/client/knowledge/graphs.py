@@ -20,6 +20,7 @@ from intentctl.client.knowledge.nodes import (
 from intentctl.client.knowledge.tasks import tasks_of
 from intentctl.client.reading import readable
 from intentctl.compiler.actions import Target
+from intentctl.compiler.graph import goal_of
 from intentctl.compiler.hashing import canonical
 from intentctl.governance import ledger
 from intentctl.governance.history import History
@@ -72,7 +73,7 @@ class Graph:
         self._add_tasks(about, intent)
         kept = keeps(about.intent)
         for name, identities in objects.items():
-            task = about.contract.graph.tasks[name]
+            task = about.contract.graph.tasks[goal_of(name)]
             node = about.id("task", name)
             if name not in about.work.tasks:  # the latest run is a repair or a revocation
                 self.add(node, task.outcome)
