@@ -429,3 +429,24 @@ spec:
                     type: integer
                     minimum: 0
                     maximum: 20
+              caps:
+                description: Back-pressure, for the Intents in each of these namespaces.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  openDecisions:
+                    description: How many decisions may wait for people.
+                    type: integer
+                    minimum: 1
+                    maximum: 100000
+                  costPerDay:
+                    description: What calls may cost in the last 24 hours.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000000000.0
+              scheduledRunsKept:
+                description: Has the controller delete a recurring Intent's Records, but for those of
+                  so many runs. Of several policies the highest counts. Left out, none is deleted.
+                type: integer
+                minimum: 2
+                maximum: 10000

@@ -1960,6 +1960,27 @@ spec:
                     type: integer
                     minimum: 0
                     maximum: 20
+              caps:
+                description: Back-pressure, for the Intents in each of these namespaces.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  openDecisions:
+                    description: How many decisions may wait for people.
+                    type: integer
+                    minimum: 1
+                    maximum: 100000
+                  costPerDay:
+                    description: What calls may cost in the last 24 hours.
+                    type: number
+                    minimum: 0
+                    maximum: 1000000000000.0
+              scheduledRunsKept:
+                description: Has the controller delete a recurring Intent's Records, but for those of
+                  so many runs. Of several policies the highest counts. Left out, none is deleted.
+                type: integer
+                minimum: 2
+                maximum: 10000
 ---
 # Source: intent-controller/templates/crds.yaml
 # Generated from controller/intentctl/api by `make crds`. Do not edit.
@@ -2774,6 +2795,39 @@ spec:
                 type: string
                 pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                 maxLength: 253
+              schedule:
+                description: Runs it again and again.
+                type: object
+                x-kubernetes-validations:
+                - message: give either every or cron
+                  rule: has(self.every) != has(self.cron)
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  every:
+                    description: The time from the start of one run to the start of the next. The first
+                      starts at once.
+                    type: string
+                    pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                    maxLength: 32
+                  cron:
+                    description: Five fields, as in crontab. The first run, too, waits for its time.
+                    type: string
+                    minLength: 1
+                    maxLength: 128
+                  timeZone:
+                    description: For `cron`, such as Asia/Taipei. Default UTC.
+                    type: string
+                    minLength: 1
+                    maxLength: 64
+                  initial:
+                    description: The values that goals read as `carried.<name>`, until a run has replaced
+                      them.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  carry:
+                    description: What a run that succeeds replaces them with, written like a goal's inputs.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
               termination:
                 description: How a run ends when it does not succeed.
                 type: object
@@ -3116,6 +3170,42 @@ spec:
                       items:
                         type: string
                         maxLength: 256
+              schedule:
+                description: 'For a recurring Intent: the next run, the latest ones, and what is carried.'
+                type: object
+                properties:
+                  nextAt:
+                    description: When the next run is due.
+                    type: string
+                  carried:
+                    description: What the latest run that succeeded has handed on.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  earlier:
+                    description: Up to ten runs before this one, the latest first. The ledger has all.
+                    type: array
+                    items:
+                      description: One of the latest runs.
+                      type: object
+                      required:
+                      - run
+                      - startedAt
+                      - result
+                      properties:
+                        run:
+                          description: Its number.
+                          type: integer
+                        startedAt:
+                          description: When it began.
+                          type: string
+                        result:
+                          description: How it ended.
+                          type: string
+              spending:
+                description: What its calls have cost in the last day, by the hour since the epoch.
+                type: object
+                additionalProperties:
+                  type: number
               drafts:
                 description: 'For an Intent with no goals: the candidates that `intentctl adopt` takes.'
                 type: object

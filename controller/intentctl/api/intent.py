@@ -16,6 +16,7 @@ from intentctl.api.rules import (
     Preferences,
     Risk,
 )
+from intentctl.api.schedule import Schedule
 from intentctl.api.status import IntentStatus
 
 MAX_GOALS = 2000
@@ -226,6 +227,8 @@ class IntentSpec(Model):
     supersedes: Name | None = None
     """An Intent in this namespace that stops for good, and whose fields this one may take.
     The author needs the right to update it."""
+    schedule: Schedule | None = None
+    """Runs it again and again."""
     termination: Termination = Field(default_factory=Termination)
     """How a run ends when it does not succeed."""
     lifecycle: Literal["Continuous", "Once"] = "Continuous"

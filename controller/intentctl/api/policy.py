@@ -44,6 +44,15 @@ class ListedApprover(Model):
     """Their SSH public keys, each as the line of its .pub file."""
 
 
+class Caps(Model):
+    """What each namespace may have at once. Further work is held, and goes on by itself."""
+
+    open_decisions: int | None = Field(default=None, ge=1, le=100_000)
+    """How many decisions may wait for people."""
+    cost_per_day: float | None = Field(default=None, ge=0, le=1e12)
+    """What calls may cost in the last 24 hours."""
+
+
 class IntentPolicySpec(Model):
     """The guards, and where they apply. With neither scope field, they apply everywhere."""
 
@@ -68,6 +77,11 @@ class IntentPolicySpec(Model):
     """How capabilities are ranked. An Intent may raise these weights, but not lower them."""
     budget: Budget | None = None
     """What one run may spend on capabilities."""
+    caps: Caps | None = None
+    """Back-pressure, for the Intents in each of these namespaces."""
+    scheduled_runs_kept: int | None = Field(default=None, ge=2, le=10_000)
+    """Has the controller delete a recurring Intent's Records, but for those of so many runs.
+    Of several policies the highest counts. Left out, none is deleted."""
 
 
 class IntentPolicy(Resource):

@@ -11,6 +11,7 @@ from intentctl.api.base import Model
 from intentctl.api.draft import Drafts
 from intentctl.api.proposal import ProposalStatus
 from intentctl.api.rules import Option, Owners
+from intentctl.api.schedule import ScheduleStatus
 
 
 class Phase(StrEnum):
@@ -217,6 +218,10 @@ class IntentStatus(Model):
     """The questions that wait for people now."""
     open_questions: list[Prompt] | None = None
     """The questions that have no answer yet."""
+    schedule: ScheduleStatus | None = None
+    """For a recurring Intent: the next run, the latest ones, and what is carried."""
+    spending: dict[str, float] | None = None
+    """What its calls have cost in the last day, by the hour since the epoch."""
     drafts: Suggestions | None = None
     """For an Intent with no goals: the candidates that `intentctl adopt` takes."""
     proposal: ProposalStatus | None = None

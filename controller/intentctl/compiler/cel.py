@@ -35,8 +35,8 @@ Language = Literal[
 
 MAX_LENGTH = 4096
 
-CHOICE, QUESTION = "decision/", "question/"
-SOURCES = {"goals": "", "decisions": CHOICE, "answers": QUESTION}
+CHOICE, QUESTION, CARRIED = "decision/", "question/", "carried/"
+SOURCES = {"goals": "", "decisions": CHOICE, "answers": QUESTION, "carried": CARRIED}
 """Each variable that holds results, with the prefix of the tasks that give them."""
 
 STRING_LITERAL = (
@@ -224,13 +224,15 @@ class Scope:
 
 
 def results(outputs: Mapping[str, Any]) -> dict[str, Any]:
-    """The values of `goals`, `decisions` and `answers`, from the outputs of tasks."""
+    """The values of `goals`, `decisions`, `answers` and `carried`, from the outputs of tasks."""
     values: dict[str, Any] = {variable: {} for variable in SOURCES}
     for task, value in outputs.items():
         if task.startswith(CHOICE):
             values["decisions"][task.removeprefix(CHOICE)] = value
         elif task.startswith(QUESTION):
             values["answers"][task.removeprefix(QUESTION)] = value["answer"]
+        elif task.startswith(CARRIED):
+            values["carried"][task.removeprefix(CARRIED)] = value["value"]
         else:
             values["goals"][task] = {"outputs": value}
     return values
@@ -248,7 +250,9 @@ def tasks_named(expression: Expression) -> set[str]:
         elif opener == "[" and name[:1] in ("'", '"') and closer == "]":
             named.add(SOURCES[token] + name.strip("'\""))
         else:
-            raise CelError(f"name the {token[:-1]} outright, as in {token}.a or {token}['a-b']")
+            raise CelError(
+                f"name the {token.removesuffix('s')} outright, as in {token}.a or {token}['a-b']"
+            )
     return named
 
 

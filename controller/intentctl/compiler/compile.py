@@ -11,7 +11,7 @@ from intentctl.api import outcomes
 from intentctl.api.base import explain
 from intentctl.api.intent import IntentSpec
 from intentctl.api.status import ProblemError, Reason
-from intentctl.compiler import cel, fans, people
+from intentctl.compiler import cel, fans, people, timetable
 from intentctl.compiler.bundles import Bundles
 from intentctl.compiler.goals import Expressions, listed, task_of
 from intentctl.compiler.graph import Graph, Task, extended, require_goals, unique, unknown
@@ -22,6 +22,7 @@ MAX_TOTAL_OBJECTS = 5000
 _MISSING = {
     cel.CHOICE: "decision with options or answers",
     cel.QUESTION: "open question",
+    cel.CARRIED: "value in schedule.initial",
     "": "goal",
 }
 
@@ -50,6 +51,8 @@ def compile_graph(spec: IntentSpec, namespace: str, bundles: Bundles | None = No
     _join_means(tasks)
     people.add_questions(spec, tasks)
     people.add_decisions(spec, tasks, expressions)
+    if spec.schedule:
+        timetable.add_carrying(spec.schedule, tasks, expressions)
     _check_edges(tasks)
     for task in [task for task in tasks.values() if task.fan]:
         assert task.fan

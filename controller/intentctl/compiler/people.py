@@ -7,7 +7,7 @@ from intentctl.api.answers import Prompt
 from intentctl.api.intent import IntentSpec, OpenQuestion
 from intentctl.api.rules import IntentDecision
 from intentctl.api.status import ProblemError, Reason
-from intentctl.compiler.cel import CHOICE, QUESTION
+from intentctl.compiler.cel import CARRIED, CHOICE, QUESTION
 from intentctl.compiler.goals import Expressions
 from intentctl.compiler.graph import (
     DECIDED,
@@ -74,7 +74,9 @@ def add_decisions(spec: IntentSpec, tasks: dict[str, Task], expressions: Express
         for item in decision.evidence or ():
             expressions.parse(item.value, "input", f"{place}: evidence {item.id}")
         evidence[decision.id] = reads = expressions.take_reads()
-        require_goals(tasks, (r for r in reads if not r.startswith(CHOICE)), f"{place}: evidence")
+        require_goals(
+            tasks, (r for r in reads if not r.startswith((CHOICE, CARRIED))), f"{place}: evidence"
+        )
         for goal in decision.goals or ():
             if tasks[goal].outcome == outcomes.COMPUTED:
                 fault = f"{goal} has no action to decide on; name the goals that use its result"

@@ -6,6 +6,7 @@ from math import ceil, inf
 from intentctl.api.status import Exhibit, Problem, Reason
 from intentctl.compiler.actions import Action
 from intentctl.compiler.graph import Task
+from intentctl.engine import pressure
 from intentctl.engine.gate import approved, ungranted, unused, vote_evidence
 from intentctl.engine.state import Cause
 from intentctl.engine.transitions import Move, Status
@@ -39,14 +40,14 @@ def reconsider(turn: Turn, evidence: dict[str, tuple[Exhibit, ...] | str]) -> No
         for ask in list(turn.asks.values())
         if _withdraw(turn, ask, wanted.get(ask.decision, {}))
     }
-    turn.memory.lacks_evidence = False
+    turn.memory.lacks_evidence = turn.memory.held = False
     for decision, actions in wanted.items():
         exhibits = evidence.get(decision.id, ())
         if decision not in urgent or decision.id in turn.asks:
             continue
         if isinstance(exhibits, str):
             turn.memory.lacks_evidence = True
-        else:
+        elif decision.id in voided or pressure.may_ask(turn):
             _open(turn, decision, actions, exhibits, voided.get(decision.id))
 
 

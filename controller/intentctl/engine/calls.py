@@ -12,7 +12,7 @@ from intentctl.compiler.actions import Action, Undo
 from intentctl.compiler.graph import Task
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.offers import Offer
-from intentctl.engine import attesting, steps
+from intentctl.engine import attesting, pressure, recurring, steps
 from intentctl.engine.endings import (
     SET_ASIDE,
     conclude,
@@ -38,8 +38,10 @@ def unsettled(turn: Turn) -> bool:
     return any(call.holds_up for call in turn.calls.values())
 
 
-def has_room(turn: Turn, offer: Offer, *, preparing: bool = False) -> bool:
+def has_room(turn: Turn, offer: Offer, *, paid: bool, preparing: bool = False) -> bool:
     """Whether one more call may be open. With `preparing`, those on their way count too."""
+    if not pressure.may_spend(turn, 0 if paid else offer.spec.cost):
+        return False
     own = [call.offer.name for call in turn.calls.values() if call.takes_a_slot]
     if preparing:
         busy = (name for name in turn.memory.jobs if name not in turn.calls)
@@ -86,7 +88,11 @@ def open_call(turn: Turn, name: str, action: Action, account: str, deadline: flo
     evidence |= {"effects": spec.effects, "inputs": call.inputs}
     once = {} if action.offer.repeatable else {"once": repeat_key(action.offer, call.inputs)}
     turn.note("Invoked", action.offer.name, name, evidence=evidence | once)
-    turn.update_run(spent=turn.run.spent + (0 if earlier else spec.cost))
+    cost = 0 if earlier else spec.cost
+    turn.update_run(
+        spent=turn.run.spent + cost, spending=pressure.charged(turn.run, cost, turn.now)
+    )
+    recurring.note_version(turn, action.offer)
     turn.memory.barrier += not action.offer.pure
     if spec.executor.human:
         call = turn.calls[name] = replace(call, ask=attesting.work_order(turn, name, call))

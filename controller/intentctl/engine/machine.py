@@ -3,7 +3,18 @@
 from collections.abc import Iterable
 
 from intentctl.compiler.actions import Target
-from intentctl.engine import asking, calls, gate, keeping, runs, steps, surveys, tasks
+from intentctl.engine import (
+    asking,
+    calls,
+    gate,
+    keeping,
+    pressure,
+    recurring,
+    runs,
+    steps,
+    surveys,
+    tasks,
+)
 from intentctl.engine.messages import (
     Answered,
     Audited,
@@ -67,6 +78,7 @@ def _may_start(turn: Turn) -> bool:
         or WHOLE_RUN in turn.memory.jobs
         or turn.memory.hiccup
         or turn.facts.congested
+        or not turn.due(turn.run.opens_at)
         or surveys.outdated(turn)
     )
 
@@ -126,6 +138,13 @@ def _steer(turn: Turn) -> bool:
         return True
     runs.follow_pause(turn)
     idle = not (turn.run.paused or turn.facts.obstacle or WHOLE_RUN in memory.jobs)
+    if (
+        idle
+        and not (memory.jobs or calls.unsettled(turn))
+        and turn.due(recurring.next_at(wish.contract, turn.run))
+    ):
+        runs.begin(turn, Cause.SCHEDULED)
+        return True
     match turn.run.stage:
         case Stage.PLANNING | Stage.RUNNING:
             _work(turn, idle=idle)
@@ -157,6 +176,7 @@ def _work(turn: Turn, *, idle: bool) -> None:
     if turn.wish.contract.problem and turn.run.blocked:
         turn.due(turn.wish.contract.retry_at)
         return
+    pressure.relieve(turn)
     if memory.open:
         runs.watch_deadline(turn)
     if turn.run.stage in WORKING:

@@ -36,6 +36,9 @@ class Facts:
     overlaps: tuple[Overlap, ...] = ()
     calls_elsewhere: Mapping[str, int] = field(default_factory=dict)
     """The open calls of other Intents: by capability, and under "" in this namespace."""
+    room_to_ask: float = inf
+    room_to_spend: float = inf
+    """What a policy's caps leave for this Intent, what it has already included."""
     drafts: Suggestions | None = None
     stopping: bool = False
     """The Intent is gone, or the controller is: record what is in flight, and start nothing."""

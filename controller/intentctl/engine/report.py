@@ -10,7 +10,7 @@ from intentctl.api.status import (
     Reason,
 )
 from intentctl.compiler.cel import QUESTION
-from intentctl.engine import runs
+from intentctl.engine import pressure, recurring, runs
 from intentctl.engine.messages import Facts
 from intentctl.engine.pending import pending_decision
 from intentctl.engine.state import Cause, Run, Standing
@@ -34,7 +34,8 @@ def at_rest(wish: Wish, machine: Machine, facts: Facts) -> bool:
         return bool(facts.obstacle or wish.doubted)
     waits = (tally(wish, run, facts, ask).granted_until <= facts.now for ask in state.asks.values())
     stopped = run.stage in ENDED or run.blocked or run.paused or facts.obstacle or facts.stopping
-    return bool(stopped or any(waits) or (wish.contract.questions and _needs_answers(machine)))
+    held = stopped or _held(machine, run, facts)
+    return bool(held or any(waits) or (wish.contract.questions and _needs_answers(machine)))
 
 
 def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> IntentStatus:
@@ -69,6 +70,8 @@ def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> Int
         conditions=[_condition(wish, facts, previous, *row) for row in conditions],
         pending_decisions=pending or None,
         open_questions=list(wish.contract.questions) or None,
+        schedule=recurring.status(wish.contract, state, facts.now),
+        spending=pressure.recent(run.spending, facts.now) or None if run else None,
         drafts=facts.drafts,
         proposal=wish.contract.proposal,
         overlaps=list(facts.overlaps[:_OVERLAPS_LISTED]) or None,
@@ -136,6 +139,8 @@ def _verdict(
         return Phase.BLOCKED, Reason.DECISION_TIMED_OUT, message
     if pending:
         return Phase.AWAITING_APPROVAL, "AwaitingApproval", _asking(wish, pending)
+    if held := _held(machine, run, facts):
+        return Phase.PENDING, *held
     if run.stage is Stage.RUNNING and (asked := _needs_answers(machine)):
         command = f"intentctl answer {wish.name} -n {wish.namespace}"
         return (
@@ -147,6 +152,20 @@ def _verdict(
         return Phase.PENDING, "Planning", hiccup.message if hiccup else "planning"
     phase = Phase.COMPENSATING if run.cause is Cause.REVOKED else Phase.RUNNING
     return phase, "Progressing", hiccup.message if hiccup else _doing(machine)
+
+
+def _held(machine: Machine, run: Run, facts: Facts) -> tuple[str, str] | None:
+    memory = machine.memory
+    if run.stage is not Stage.RUNNING or memory.jobs:
+        return None
+    if memory.held or memory.short:
+        why = pressure.DECISIONS if memory.held else pressure.COST
+        return "Held", f"{why}; it goes on by itself"
+    return (
+        ("Scheduled", f"it starts at {timestamp(run.opens_at)}")
+        if facts.now < run.opens_at
+        else None
+    )
 
 
 def _drafted(wish: Wish, facts: Facts, waiting: Problem) -> tuple[Phase, str, str]:

@@ -7,7 +7,7 @@ from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.certificate import bindings
 from intentctl.compiler.graph import Graph, goal_of
 from intentctl.compiler.hashing import digest
-from intentctl.engine import endings, steps, surveys
+from intentctl.engine import endings, recurring, steps, surveys
 from intentctl.engine.state import Cause, Plan, Run, Standing
 from intentctl.engine.transitions import ENDED, WORKING, Move, Stage, Status
 from intentctl.engine.turn import Memory, Turn, authors
@@ -99,11 +99,13 @@ def begin(turn: Turn, cause: Cause) -> None:
     if not (repair or revocation or wish.contract.problem):
         turn.results = {task: r for task, r in turn.results.items() if _stays(graph, task)}
     turn.maybe_run = Run(
+        round=recurring.next_round(turn, cause, past),
+        spending=past.spending,
         number=past.number + 1,
         cause=cause,
         revision=wish.contract.revision,
         retry=wish.retry or past.retry,
-        authors=authors(wish, past) if repair else wish.authors,
+        authors=authors(wish, past) if repair or cause is Cause.SCHEDULED else wish.authors,
         started_at=turn.now,
         compensates=wish.contract.compensates and not (repair or revocation),
         scope=scope if repair or revocation else (),
@@ -133,8 +135,9 @@ def begin(turn: Turn, cause: Cause) -> None:
         }
     if repair:
         evidence["drifted"] = turn.run.drifted
-    actor = CONTROLLER if repair else ", ".join(wish.authors)
+    actor = CONTROLLER if repair or cause is Cause.SCHEDULED else ", ".join(wish.authors)
     turn.note("RunStarted", cause, actor=actor, evidence=evidence)
+    recurring.note_changes(turn, past)
     if wish.contract.problem and (not revocation or scope):
         turn.block(wish.contract.problem)
         surveys.issue_certificate(turn, wish.contract.problem)
@@ -179,7 +182,7 @@ def watch_deadline(turn: Turn) -> None:
     if (
         deadline is not None
         and not turn.run.superseded_by
-        and turn.due(turn.run.started_at + deadline)
+        and turn.due(turn.run.opens_at + deadline)
     ):
         waiting = ", ".join(list(turn.memory.open)[:5])
         why = f" ({turn.run.blocked.message})" if turn.run.blocked else ""
@@ -199,6 +202,7 @@ def succeed(turn: Turn) -> None:
         for name, call in turn.calls.items()
         if call.standing is Standing.SPENT or (call.doubtful and call.run > base)
     }
+    recurring.hand_on(turn)
     if turn.run.cause is Cause.DRIFTED:
         _end(turn, Move.SUCCEED)
     else:

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from intentctl.api.base import Json
 from intentctl.api.plan import Binding, Candidate, Certificate
+from intentctl.api.schedule import PastRun
 from intentctl.api.status import Problem
 from intentctl.compiler.actions import Target, Undo
 from intentctl.compiler.graph import Task
@@ -21,8 +22,24 @@ class Cause(StrEnum):
     EDITED = "Edited"
     RETRIED = "Retried"
     REPLANNED = "Replanned"
+    SCHEDULED = "Scheduled"
     DRIFTED = "Drifted"
     REVOKED = "Revoked"
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    """What a recurring Intent's runs pass along."""
+
+    opens_at: float
+    """No task of the latest run of the spec starts before this."""
+    carried: Json = field(default_factory=dict)
+    """What that run reads."""
+    handed_on: Json = field(default_factory=dict)
+    """What the latest run that succeeded has left for the next."""
+    versions: dict[str, str] = field(default_factory=dict)
+    """Of each capability, when it was last called."""
+    earlier: tuple[PastRun, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +80,13 @@ class Run:
     ended_at: float = 0
     basis: str = ""
     """Its contract's, which tells what Recipes and proposal it follows."""
+    round: Round | None = None
+    spending: dict[str, float] = field(default_factory=dict)
+    """What this and earlier runs have spent in the last day, by the hour."""
+
+    @property
+    def opens_at(self) -> float:
+        return self.round.opens_at if self.round and self.follows_spec else self.started_at
 
     @property
     def id(self) -> str:

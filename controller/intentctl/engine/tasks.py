@@ -10,7 +10,7 @@ from intentctl.api.status import Problem, Reason
 from intentctl.compiler.actions import Preview
 from intentctl.compiler.graph import DECIDED, Task
 from intentctl.compiler.offers import Offer
-from intentctl.engine import calls, fanning, gate, steps
+from intentctl.engine import calls, fanning, gate, recurring, steps
 from intentctl.engine.messages import (
     Check,
     Checked,
@@ -78,7 +78,7 @@ def schedule(turn: Turn, *, may_start: bool) -> None:
             or (
                 finding
                 and finding.offer
-                and not calls.has_room(turn, finding.offer, preparing=True)
+                and not calls.has_room(turn, finding.offer, paid=name in turn.calls, preparing=True)
             )
         ):
             continue
@@ -194,7 +194,8 @@ def _affords(turn: Turn, task: Task, finding: Finding, offer: Offer) -> bool:
         turn.memory.epoch = None  # a survey finds a cheaper one, or says that there is none
         turn.memory.findings[task.id] = replace(finding, outdated=True)
         return False
-    return calls.has_room(turn, offer) and fanning.affords(turn, task, offer.spec.cost)
+    room = calls.has_room(turn, offer, paid=task.id in turn.calls)
+    return room and fanning.affords(turn, task, offer.spec.cost)
 
 
 def performed(turn: Turn, event: Performed) -> None:
@@ -268,6 +269,9 @@ def checked(turn: Turn, event: Checked, rest: float) -> None:
 
 
 def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
+    if problem := recurring.checked(task.id, outputs):
+        _break(turn, task, problem)
+        return
     checks = [check.source for check in task.success] + (["ready"] if task.wait else [])
     if (call := turn.calls.get(task.id)) and not call.doubtful:
         del turn.calls[task.id]

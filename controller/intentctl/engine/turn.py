@@ -51,6 +51,10 @@ class Memory:
     drifted: dict[str, list[str]] = field(default_factory=dict)
     editors: tuple[str, ...] = ()
     guarded: frozenset[Target] = frozenset()
+    held: bool = False
+    """Whether a decision waits for room to be asked."""
+    short: bool = False
+    """Whether, in the latest turn, a call was held for its cost."""
     uncertified: bool = False
     """Whether the run has gained tasks since its certificate was issued."""
     lacks_evidence: bool = False
@@ -96,6 +100,7 @@ class Turn:
             recheck=dict(memory.recheck),
             polls=dict(memory.polls),
             wake_at=inf,
+            short=False,
         )
         self.commands: list[Command] = []
         self.just_read: set[str] = set()

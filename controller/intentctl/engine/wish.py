@@ -23,6 +23,7 @@ from intentctl.compiler.expansion import Expansion, changed, expand
 from intentctl.compiler.graph import Graph, revision
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.invariants import Invariant, compile_invariants
+from intentctl.compiler.timetable import Timetable, timetable
 from intentctl.engine.sources import NO_SOURCES, PROPOSAL, Sources, foreign_outcomes
 from intentctl.governance.rules import Rules, intent_rules
 
@@ -61,6 +62,7 @@ class Contract:
     origins: dict[str, str] = field(default_factory=dict)
     """What each expanded goal was expanded by."""
     proposal: ProposalStatus | None = None
+    timetable: Timetable | None = None
     utterance: str = ""
     """Set only if there are no goals yet."""
     lacks: Wanted | None = None
@@ -153,6 +155,7 @@ def _compiled(
         compensates=spec.termination.on_failure == "Compensate",
         continuous=spec.lifecycle == "Continuous",
         invariants=invariants,
+        timetable=timetable(spec.schedule) if spec.schedule else None,
         subjects=tuple(expansion.spec.affected_subjects),
         assumptions=people.assumptions(spec),
         questions=people.prompts(spec),

@@ -10,6 +10,7 @@ from intentctl.compiler.fans import grown
 from intentctl.compiler.graph import DECIDED, Graph, Task, extended, resolve_inputs
 from intentctl.compiler.invariants import LAST_CHECK
 from intentctl.compiler.people import computed
+from intentctl.compiler.timetable import holder
 from intentctl.engine.state import Applied, Cause, Result, Run, State
 from intentctl.engine.wish import Contract
 
@@ -55,6 +56,9 @@ def work_of(contract: Contract, run: Run, results: Mapping[str, Result]) -> Grap
     if run.cause is Cause.DRIFTED:
         return replace(graph, tasks=_repairs(graph, set(run.scope)))
     tasks = graph.tasks
+    if run.round:
+        held = (holder(name, value) for name, value in run.round.carried.items())
+        tasks = tasks | {task.id: task for task in held if task.id in tasks}
     if run.amends:
         first = {AMEND_PREFIX + id: Task(AMEND_PREFIX + id, DECIDED) for id in run.amends}
         tasks = first | {id: t if t.needs else extended(t, first) for id, t in tasks.items()}

@@ -49,6 +49,7 @@ def _finished(intent: Json) -> bool:
     return (
         status.get("observedGeneration") == intent["metadata"]["generation"]
         and annotation(intent, names.RETRY) in ("", status.get("retry"))
+        and not ("schedule" in spec and status.get("phase") != Phase.REVOKED)
         and (once or status.get("phase") in (Phase.FAILED, Phase.REVOKED))
     )
 
@@ -196,6 +197,7 @@ class Controller:
             intent = None
         slot = self._slots.get(key)
         self.hub.successors.saw(key, intent)
+        self.hub.pressure.saw(key, intent)
         if not slot:
             self._slots[key] = _Slot(intent, live)
             self._place(key, self._slots[key])

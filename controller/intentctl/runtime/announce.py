@@ -20,6 +20,8 @@ _EVENTS: dict[str, tuple[str, str, str]] = {
     "Escalated": (_WARNING, "Escalated", "{cause}; the next capability is tried"),
     "OutcomeUnknown": (_WARNING, "OutcomeUnknown", "a person must settle a call: {cause}"),
     "Blocked": (_WARNING, "Blocked", "{cause}"),
+    "ParametersChanged": (_NORMAL, "ParametersChanged", "run {run} has another spec than the last"),
+    "CapabilityChanged": (_WARNING, "CapabilityChanged", "Capability {cause}"),
     "Paused": (_NORMAL, "Paused", "no new step starts"),
     "Resumed": (_NORMAL, "Resumed", "steps start again"),
     "Dropped": (_WARNING, "Dropped", "no longer in the spec, and not pruned: {cause}"),

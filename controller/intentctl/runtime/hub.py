@@ -18,6 +18,7 @@ from intentctl.runtime.keyring import Keyring
 from intentctl.runtime.outputs import Depot
 from intentctl.runtime.pins import Pins
 from intentctl.runtime.policies import Policies
+from intentctl.runtime.pressure import Pressure
 from intentctl.runtime.rivals import Successors
 from intentctl.runtime.sandbox import Workers
 from intentctl.runtime.slots import Slots
@@ -58,6 +59,7 @@ class Hub:
         self.pins = Pins(self.workers)
         self.account: Shared[Key, Json | None] = Shared(self._read_account)
         self.drafting = Turns(_DRAFTS)
+        self.pressure = Pressure(self.policies, wake)
         self.tenure = Tenure()
         self.stopping = False
         self._lulled = 0

@@ -21,6 +21,7 @@ from intentctl.runtime.announce import announce
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.notifying import notifier
 from intentctl.runtime.notifying.herald import Herald
+from intentctl.runtime.retention import trim
 from intentctl.runtime.snapshot import Snapshot
 from intentctl.runtime.store import Store, namespace_is_going
 
@@ -197,6 +198,8 @@ class Publisher:
             self._graph = drawn
         if run and run.stage in ENDED:
             await self._store.ledger.seal(self._background)
+            if run.round:
+                await trim(self._background, self._hub.policies, self._owner, run.number)
         while self._events:
             event = self._events.pop(next(iter(self._events)))
             await self._background.raw(

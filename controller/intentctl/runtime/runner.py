@@ -117,6 +117,7 @@ class Runner:
                 self._publisher.close()
             self._contracts.close()
             self._hub.slots.hold(self._key, [])
+            self._hub.pressure.leave(self._key)
             self._hub.watches.follow(self._object_changed, "", frozenset())
 
     async def _load(self, plan: Json | None) -> list[Entry]:
@@ -213,6 +214,8 @@ class Runner:
             calls_elsewhere=hub.slots.elsewhere(self._key)
             if self._wish and self._wish.contract.calls
             else {},
+            room_to_ask=hub.pressure.room_to_ask(self._key),
+            room_to_spend=hub.pressure.room_to_spend(self.owner.namespace, self.owner.uid),
             drafts=self._suggester.of(self._wish),
             stopping=self.stopped,
         )
@@ -234,6 +237,10 @@ class Runner:
             structlog.contextvars.bind_contextvars(uid=self.owner.uid, run=latest.number)
         calls = self._machine.state.calls.values()
         self._hub.slots.hold(self._key, [call.offer.name for call in calls if call.takes_a_slot])
+        state, held = self._machine.state, self._machine.memory.held
+        spending, asks = latest.spending if latest else {}, len(state.asks)
+        waits = held and not (engine.halted(wish, self._machine, facts))
+        self._hub.pressure.hold(self._key, self.owner.uid, asks, waits, spending)
         anchored = run and run.revision
         for command in commands:
             if isinstance(command, Entry):

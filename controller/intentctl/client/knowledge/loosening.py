@@ -52,6 +52,8 @@ def _decisions(old: IntentSpec, new: IntentSpec) -> Iterator[str]:
 def _limits(old: IntentSpec, new: IntentSpec) -> Iterator[str]:
     if (account := new.account) != old.account:
         yield f"it runs as another service account, {account}, which may have more rights"
+    if new.schedule and new.schedule != old.schedule:
+        yield "it recurs, on a schedule that it did not have"
     if new.supersedes not in (None, old.supersedes):
         yield f"it stops Intent {new.supersedes} for good"
     was, now = old.effects or Effects(), new.effects or Effects()

@@ -1,0 +1,47 @@
+"""Back-pressure: a policy's caps hold new decisions and new spending until there is room."""
+
+from intentctl.engine.state import Cause, Run
+from intentctl.engine.turn import WHOLE_RUN, Turn
+
+HOUR, HOURS = 3600, 24
+
+DECISIONS = "its namespace has as many open decisions as a policy allows"
+COST = "its namespace has spent what a policy allows in a day"
+
+
+def recent(spending: dict[str, float], now: float) -> dict[str, float]:
+    """Hours are counted from the epoch."""
+    return {hour: cost for hour, cost in spending.items() if int(hour) > now // HOUR - HOURS}
+
+
+def charged(run: Run, cost: float, now: float) -> dict[str, float]:
+    if not cost:
+        return run.spending
+    kept, hour = recent(run.spending, now), str(int(now // HOUR))
+    return kept | {hour: kept.get(hour, 0) + cost}
+
+
+def may_ask(turn: Turn) -> bool:
+    """An undo is never held."""
+    if turn.run.cause is Cause.REVOKED or len(turn.asks) < turn.facts.room_to_ask:
+        return True
+    turn.memory.held = True
+    return False
+
+
+def may_spend(turn: Turn, cost: float) -> bool:
+    if not cost or turn.run.cause is Cause.REVOKED:
+        return True
+    if sum(recent(turn.run.spending, turn.now).values()) + cost <= turn.facts.room_to_spend:
+        return True
+    turn.memory.short = True
+    turn.due((turn.now // HOUR + 1) * HOUR)
+    return False
+
+
+def relieve(turn: Turn) -> None:
+    """Have a decision that was held asked, once there is room."""
+    memory = turn.memory
+    free = not (WHOLE_RUN in memory.jobs or turn.run.blocked or memory.hiccup)
+    if memory.held and free and len(turn.asks) < turn.facts.room_to_ask:
+        memory.epoch = None  # it keeps its place in the queue until that survey has asked

@@ -1,0 +1,94 @@
+"""Counts each namespace's open decisions and its spending, so that engines can keep to the caps."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from itertools import islice
+from math import inf
+
+from intentctl.api.base import Json
+from intentctl.api.policy import Caps
+from intentctl.engine.pressure import recent
+from intentctl.runtime.ballots import Key
+from intentctl.runtime.policies import Policies
+
+
+class Pressure:
+    def __init__(self, policies: Policies, wake: Callable[[Key], None]) -> None:
+        self._policies, self._wake = policies, wake
+        self._open: dict[str, Counter[str]] = defaultdict(Counter)
+        self._queue: dict[str, dict[str, None]] = defaultdict(dict)
+        """Those that wait to ask, the earliest first."""
+        self._spent: dict[str, dict[str, dict[str, float]]] = defaultdict(dict)
+        """By namespace, uid and hour. It outlasts its Intent, or deleting one would refund it."""
+        self._running: set[Key] = set()
+
+    def _caps(self, namespace: str) -> list[Caps]:
+        labels = self._policies.labels.get(namespace, {})
+        return [
+            rules.scope.caps
+            for rules in self._policies.rules.values()
+            if rules.scope and rules.scope.caps and rules.applies(namespace, labels)
+        ]
+
+    def _free(self, namespace: str) -> float:
+        caps = (caps.open_decisions for caps in self._caps(namespace) if caps.open_decisions)
+        most = min(caps, default=inf)
+        return most - self._open[namespace].total() if most < inf else inf
+
+    def room_to_ask(self, key: Key) -> float:
+        """How many it may have open. Those that have waited longer come first."""
+        namespace, name = key
+        if (free := self._free(namespace)) == inf:
+            return inf
+        ahead = list(islice(self._queue[namespace], max(int(free), 0)))
+        own = self._open[namespace][name]
+        return own + free - (ahead.index(name) if name in ahead else len(ahead))
+
+    def room_to_spend(self, namespace: str, uid: str) -> float:
+        """How much it may have spent in a day."""
+        caps = (caps.cost_per_day for caps in self._caps(namespace))
+        if (most := min((cap for cap in caps if cap is not None), default=inf)) == inf:
+            return inf
+        spent, now = self._spent[namespace], time.time()
+        return most - sum(sum(recent(s, now).values()) for who, s in spent.items() if who != uid)
+
+    def saw(self, key: Key, intent: Json | None) -> None:
+        """A status stands for an Intent until its runner has spoken, as after a restart."""
+        if key not in self._running:
+            status = (intent or {}).get("status", {})
+            self._count(key, len(status.get("pendingDecisions", ())), waits=False)
+            if intent:
+                self._note(key[0], intent["metadata"]["uid"], status.get("spending", {}))
+
+    def hold(self, key: Key, uid: str, asks: int, waits: bool, spending: dict[str, float]) -> None:
+        self._running.add(key)
+        self._count(key, asks, waits=waits)
+        self._note(key[0], uid, spending)
+
+    def leave(self, key: Key) -> None:
+        self._running.discard(key)
+        self._count(key, 0, waits=False)
+
+    def _note(self, namespace: str, uid: str, spending: dict[str, float]) -> None:
+        if spending and self._spent[namespace].get(uid) != spending:
+            now, known = time.time(), self._spent[namespace] | {uid: spending}
+            self._spent[namespace] = {who: s for who, s in known.items() if recent(s, now)}
+
+    def _count(self, key: Key, asks: int, *, waits: bool) -> None:
+        namespace, name = key
+        if not (asks or waits or namespace in self._open):
+            return
+        counts, queue = self._open[namespace], self._queue[namespace]
+        eased = asks < counts.pop(name, 0) or (name in queue and not waits)
+        if asks:
+            counts[name] = asks
+        if waits:
+            queue.setdefault(name)
+        else:
+            queue.pop(name, None)
+        if eased and queue:
+            for waiting in list(islice(queue, int(min(max(self._free(namespace), 0), len(queue))))):
+                self._wake((namespace, waiting))
+        if not (counts or queue):
+            del self._open[namespace], self._queue[namespace]

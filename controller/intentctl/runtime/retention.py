@@ -1,0 +1,34 @@
+"""Deletes the oldest Records of a recurring Intent, where a policy says how many runs to keep."""
+
+from intentctl.api import names
+from intentctl.cluster.connection import Connection
+from intentctl.governance import ledger
+from intentctl.governance.history import History, prunable
+from intentctl.runtime import records
+from intentctl.runtime.policies import Policies
+from intentctl.runtime.records import Owner
+
+
+async def trim(connection: Connection, policies: Policies, owner: Owner, run: int) -> None:
+    """It reads all that is kept, so it acts only each time that a quarter more has gathered."""
+    labels = policies.labels.get(owner.namespace, {})
+    scopes = (r.scope for r in policies.rules.values() if r.applies(owner.namespace, labels))
+    kept = max((s.scheduled_runs_kept or 0 for s in scopes if s), default=0)
+    if not kept or run <= kept or run % max(kept // 4, 1):
+        return
+    selector = f"{names.UID_LABEL}={owner.uid},{names.HOLDS_LABEL}!=state"
+    found = await connection.items(owner.path("records", ""), labelSelector=selector)
+    history = History(
+        namespace=owner.namespace,
+        intent=owner.name,
+        intent_uid=owner.uid,
+        records=[records.stored(record) for record in found],
+    )
+    starts = (
+        n for n, e in history.bare.items() if e["event"] == ledger.STARTED and e["run"] > run - kept
+    )
+    first = min(starts, default=0)
+    cut = min((record.first for record in history.sealed if record.end > first), default=0)
+    for record in prunable(history, live=True):
+        if record.first < cut:
+            await records.remove(connection, owner.path("records", record.name))
