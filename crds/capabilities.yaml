@@ -91,6 +91,16 @@ spec:
                   type: string
                   pattern: ^[-a-z0-9]+:[-a-z]+$
                   maxLength: 128
+              basis:
+                description: The models and data that its answers rest on. Two Capabilities that share
+                  one, or a model executor's model, are not independent, as proposers or as producer and
+                  verifier.
+                type: array
+                maxItems: 32
+                items:
+                  type: string
+                  minLength: 1
+                  maxLength: 64
               idempotent:
                 description: Whether a call whose result is unknown may be sent again, under the same
                   id.

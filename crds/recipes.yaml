@@ -58,8 +58,8 @@ spec:
             - goals
             x-kubernetes-validations:
             - message: a Recipe cannot replace a built-in outcome
-              rule: '!(self.provides in [''job.completed'', ''objects.applied'', ''objects.deleted'',
-                ''objects.observed'', ''objects.patched'', ''pods.evicted'', ''value.computed''])'
+              rule: '!(self.provides in [''claims.verified'', ''job.completed'', ''objects.applied'',
+                ''objects.deleted'', ''objects.observed'', ''objects.patched'', ''pods.evicted'', ''value.computed''])'
             x-kubernetes-preserve-unknown-fields: true
             properties:
               provides:
@@ -169,8 +169,9 @@ spec:
                       maxLength: 4096
                     outcome:
                       description: 'What must become true: objects.applied, objects.patched, objects.deleted,
-                        pods.evicted, objects.observed, value.computed, or what a Recipe or a Capability
-                        provides. Left out, the goal is open: the Intent waits for a proposed TaskGraph.'
+                        pods.evicted, objects.observed, job.completed, value.computed, claims.verified,
+                        or what a Recipe or a Capability provides. Left out, the goal is open: the Intent
+                        waits for a proposed TaskGraph.'
                       type: string
                       minLength: 1
                       maxLength: 253
@@ -289,6 +290,74 @@ spec:
                           minimum: 0
                           maximum: 2000
                           default: 0
+                    proposers:
+                      description: Asks several Capabilities, and gives their consensus or has a person
+                        choose.
+                      type: object
+                      required:
+                      - capabilities
+                      - compare
+                      - reviewers
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        capabilities:
+                          description: Each must provide the goal's outcome. Those that share a model
+                            or a basis count as one.
+                          type: array
+                          minItems: 2
+                          maxItems: 20
+                          items:
+                            type: string
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            maxLength: 253
+                        compare:
+                          description: The output that is compared.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        tolerance:
+                          description: Numbers, or lists or maps of them, agree if their differences sum
+                            to no more than this.
+                          type: number
+                          minimum: 0
+                          maximum: 1000000000000.0
+                          default: 0
+                        quorum:
+                          description: 'How many independent voices make a consensus. Default: all that
+                            answer, and at least two.'
+                          type: integer
+                          minimum: 2
+                          maximum: 20
+                        reviewers:
+                          description: Who chooses when they diverge.
+                          type: object
+                          x-kubernetes-validations:
+                          - message: name at least one user or group
+                            rule: (has(self.users) && size(self.users) > 0) || (has(self.groups) && size(self.groups)
+                              > 0)
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            users:
+                              description: Usernames, as the API server knows them.
+                              type: array
+                              maxItems: 100
+                              items:
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                            groups:
+                              description: Groups. `system:authenticated` means anyone who holds `approve`.
+                              type: array
+                              maxItems: 100
+                              items:
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                    promotes:
+                      description: A claims.verified goal, whose verified claims this goal makes canonical.
+                      type: string
+                      pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                      maxLength: 63
                     alternatives:
                       description: Of the ways that rules and rights permit, the one that breaks the least
                         weight of Soft constraints is taken. A tie goes to the earlier.

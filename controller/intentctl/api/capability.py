@@ -32,6 +32,9 @@ class CapabilitySpec(Model):
     """Further words, in any language, by which a request is recognised as being about it."""
     effects: list[NamedEffect] = Field(max_length=20)
     """What it changes, such as `tickets:write`. An empty list says that it is pure."""
+    basis: Keywords | None = None
+    """The models and data that its answers rest on. Two Capabilities that share one, or a model
+    executor's model, are not independent, as proposers or as producer and verifier."""
     idempotent: bool = False
     """Whether a call whose result is unknown may be sent again, under the same id."""
     verify: list[Cel] = Field(default_factory=list, max_length=32)

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Cel, Duration, Id, Json, Model, Name, Resource, Text
+from intentctl.api.claims import Proposers
 from intentctl.api.names import PROPOSAL_PREFIX
 from intentctl.api.rules import (
     Budget,
@@ -85,8 +86,8 @@ class Goal(Model):
     """The goal in words."""
     outcome: str = Field(default_factory=str, min_length=1, max_length=253)
     """What must become true: objects.applied, objects.patched, objects.deleted, pods.evicted,
-    objects.observed, value.computed, or what a Recipe or a Capability provides. Left out, the goal
-    is open: the Intent waits for a proposed TaskGraph."""
+    objects.observed, job.completed, value.computed, claims.verified, or what a Recipe or a
+    Capability provides. Left out, the goal is open: the Intent waits for a proposed TaskGraph."""
     inputs: Json = Field(default_factory=dict)
     """The outcome's inputs, such as `objects`. `${{ CEL }}` in a string reads earlier goals'
     outputs; `$${{` is the literal text."""
@@ -110,6 +111,10 @@ class Goal(Model):
     """A goal does not start while one of higher priority is working. Default 0."""
     for_each: ForEach | None = None
     """Makes a child task for each item of a list."""
+    proposers: Proposers | None = None
+    """Asks several Capabilities, and gives their consensus or has a person choose."""
+    promotes: Id | None = None
+    """A claims.verified goal, whose verified claims this goal makes canonical."""
     alternatives: list[Alternative] | None = Field(default=None, max_length=8)
     """Of the ways that rules and rights permit, the one that breaks the least weight of Soft
     constraints is taken. A tie goes to the earlier."""

@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from intentctl.api.base import Json, Model, Name
 from intentctl.api.bundle import Bundle
+from intentctl.api.claims import VerifyInputs
 from intentctl.api.job import JobInputs
 from intentctl.api.selector import LabelSelector
 
@@ -17,8 +18,11 @@ DELETED = "objects.deleted"
 EVICTED = "pods.evicted"
 OBSERVED = "objects.observed"
 COMPUTED = "value.computed"
+VERIFIED = "claims.verified"
 JOB = "job.completed"
 
+PURE = COMPUTED, VERIFIED
+"""Those that have no action."""
 LIVE = APPLIED, PATCHED, OBSERVED
 """Those whose outputs are objects that exist."""
 
@@ -104,6 +108,7 @@ INPUTS: dict[str, type[Model]] = {
     EVICTED: EvictInputs,
     OBSERVED: ObjectInputs,
     COMPUTED: ComputeInputs,
+    VERIFIED: VerifyInputs,
     JOB: JobInputs,
 }
 

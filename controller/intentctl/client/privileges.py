@@ -130,7 +130,7 @@ class _Survey:
         for name in sorted(set(self._only) - offered):
             raise ClientError(f"--capability {name}: there is no such Capability for it to call")
         for way in ways:
-            if way.outcome not in (outcomes.COMPUTED, *outcomes.INTERNAL) and not _never(way):
+            if way.outcome not in (*outcomes.PURE, *outcomes.INTERNAL) and not _never(way):
                 found += await self._of(way)
         for named in (name for invariant in contract.invariants for name in invariant.names):
             target = await self._world.locate(named, contract.graph)

@@ -118,6 +118,8 @@ class Action:
     """For a call: what the service account must be allowed."""
     decisions: tuple[str, ...] = ()
     """The decisions that reserve it."""
+    claims: tuple[Json, ...] = ()
+    """The verified claims that it promotes."""
     id: str = ""
 
     def __post_init__(self) -> None:

@@ -81,6 +81,7 @@ _VARIABLES: dict[Language, dict[str, cel.Type]] = {
         "action.oldObject": _MAP,
         "action.namespaceLabels": _MAP,
         "action.effects": cel.Type.List(_TEXT),
+        "action.claims": cel.Type.List(cel.Type.DYN),
         "action.risk": _TEXT,
         "action.reversible": cel.Type.BOOL,
         "intent.name": _TEXT,

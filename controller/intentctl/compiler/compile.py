@@ -11,7 +11,7 @@ from intentctl.api import outcomes
 from intentctl.api.base import explain
 from intentctl.api.intent import IntentSpec
 from intentctl.api.status import ProblemError, Reason
-from intentctl.compiler import cel, fans, people, timetable
+from intentctl.compiler import cel, fans, people, promotion, timetable
 from intentctl.compiler.bundles import Bundles
 from intentctl.compiler.goals import Expressions, listed, task_of
 from intentctl.compiler.graph import Graph, Task, extended, require_goals, unique, unknown
@@ -48,6 +48,7 @@ def compile_graph(spec: IntentSpec, namespace: str, bundles: Bundles | None = No
             raise ProblemError(Reason.LIMIT_EXCEEDED, message)
     for subject in spec.affected_subjects:
         require_goals(tasks, subject.goals, f"subject {subject.id}: goals")
+    promotion.link(tasks)
     _join_means(tasks)
     people.add_questions(spec, tasks)
     people.add_decisions(spec, tasks, expressions)

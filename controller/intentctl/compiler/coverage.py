@@ -2,7 +2,7 @@
 
 from intentctl.api.graph import Coverage, Covered, TaskGraphSpec, TaskNode
 from intentctl.api.intent import IntentSpec
-from intentctl.api.outcomes import COMPUTED
+from intentctl.api.outcomes import PURE
 from intentctl.compiler.cel import CHOICE
 from intentctl.compiler.expansion import Expansion, Parts
 from intentctl.compiler.graph import DECIDED, Graph
@@ -13,8 +13,8 @@ EVERY_ACTING_TASK = "*"
 
 def prove(spec: IntentSpec, graph: Graph, under: Parts | None = None) -> Coverage:
     """Derived from the graph, so that a goal or guard lost in compilation shows as uncovered."""
-    acting = {task.id for task in graph.tasks.values() if task.outcome not in (COMPUTED, DECIDED)}
-    asks = {task.id for task in graph.tasks.values() if task.outcome != COMPUTED}
+    acting = {task.id for task in graph.tasks.values() if task.outcome not in (*PURE, DECIDED)}
+    asks = {task.id for task in graph.tasks.values() if task.outcome not in PURE}
     judged = [EVERY_ACTING_TASK] if acting else []
     checks = {task.id: {c.source for c in task.success} for task in graph.tasks.values()}
     supporters = {goal.id: [goal.id] * (goal.id in graph.tasks) for goal in spec.goals}

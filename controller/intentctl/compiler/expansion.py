@@ -42,7 +42,7 @@ def changed(model: M, **fields: Any) -> M:
 
 
 def acts(goal: Goal) -> bool:
-    return goal.outcome != outcomes.COMPUTED or bool(goal.alternatives)
+    return goal.outcome not in outcomes.PURE or bool(goal.alternatives)
 
 
 def expand(spec: IntentSpec, book: Cookbook) -> Expansion:
@@ -125,8 +125,8 @@ class _Expander:
     def add(self, goal: Goal, within: tuple[Chosen, ...]) -> None:
         place = f"goal {goal.id}"
         recipe = self._book.find(goal.outcome, place)
-        if goal.for_each and recipe:
-            fault = "forEach needs a built-in outcome or a Capability's; put it inside the Recipe"
+        if (goal.for_each or goal.proposers or goal.promotes) and recipe:
+            fault = "forEach, proposers and promotes cannot go with a Recipe; put them inside it"
             raise ProblemError(Reason.INVALID_SPEC, f"{place}: {fault}")
         for other in goal.alternatives or ():
             if recipe or self._book.find(other.outcome, place):
@@ -227,10 +227,19 @@ def _scoped(child: Goal, scoping: Scoping, within: str) -> Goal:
     applies = scoping.decided(child.when, f"{place}: when") if child.when else True
     if applies is False:  # its inputs need not make sense for these parameters
         return _computed(name, depends_on=needs, when="false")
+    inputs = scoping.value(child.inputs, f"{place}: inputs")
+    if child.outcome == outcomes.VERIFIED:
+        inputs = {
+            role: [scoping.child(str(goal), f"{place}: inputs") for goal in goals]
+            if isinstance(goals, list)
+            else goals
+            for role, goals in inputs.items()
+        }
     return changed(
         child,
         id=name,
-        inputs=scoping.value(child.inputs, f"{place}: inputs"),
+        inputs=inputs,
+        promotes=child.promotes and scoping.child(child.promotes, f"{place}: promotes"),
         for_each=each,
         depends_on=needs,
         success=checks(child.success),

@@ -14,7 +14,7 @@ from intentctl.api import outcomes
 from intentctl.api.base import Json
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel, templates
-from intentctl.compiler.graph import Fan, Graph, Task, goal_of
+from intentctl.compiler.graph import DECIDED, Fan, Graph, Task, goal_of
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.people import computed
 
@@ -28,6 +28,15 @@ Listings = Mapping[str, Json]
 
 def listing_id(goal: str, depth: int) -> str:
     return f"{goal}(items{f' {depth}' * bool(depth)})"
+
+
+def positions_id(goal: str) -> str:
+    """Holds the comparison of a goal's proposers while they diverge."""
+    return f"{goal}(positions)"
+
+
+def review_id(goal: str) -> str:
+    return f"{cel.CHOICE}review.{goal}"
 
 
 def generations(goal: str, outputs: Listings) -> Iterator[Json]:
@@ -133,6 +142,7 @@ def _brood(pattern: Task, fan: Fan, outputs: Listings) -> Iterator[Task]:
                     names=(),
                     serves=(),
                     fan=None,
+                    bound_to=child["item"] if fan.proposers else "",
                     item=(child["item"],),
                 )
             if at < len(children):
@@ -147,3 +157,5 @@ def _brood(pattern: Task, fan: Fan, outputs: Listings) -> Iterator[Task]:
                 reads=(*fan.reads, *earlier, *ids),
                 lists=(fan, depth + 1),
             )
+    if fan.proposers and (positions := outputs.get(positions_id(goal))):
+        yield Task(review_id(goal), DECIDED, review=(fan.proposers, positions))

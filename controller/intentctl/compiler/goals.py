@@ -6,12 +6,13 @@ from typing import Any
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json, seconds
+from intentctl.api.claims import Proposers
 from intentctl.api.intent import ForEach, Goal
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel, manifests, templates
 from intentctl.compiler.bundles import Bundles
 from intentctl.compiler.graph import DEFAULT_TIMEOUT, Fan, Task, checked_inputs, unknown
-from intentctl.compiler.hashing import digest
+from intentctl.compiler.hashing import canonical, digest
 from intentctl.compiler.manifests import Reference
 
 MAX_EXPRESSIONS = 10_000
@@ -54,6 +55,7 @@ def task_of(
 ) -> Task:
     place, bundles = f"goal {goal.id}", bundles or Bundles()
     fan = _fan(goal, goal.for_each, expressions) if goal.for_each else None
+    fan = _panel(goal, goal.proposers) if goal.proposers else fan
     own = _way(
         goal.id,
         goal.outcome,
@@ -62,7 +64,7 @@ def task_of(
         namespace,
         expressions,
         bundles,
-        each=bool(fan),
+        each=bool(goal.for_each),
     )
     others = tuple(
         _way(
@@ -82,9 +84,19 @@ def task_of(
     alternatives = [other.dump() for other in goal.alternatives or ()]
     return replace(
         own,
-        definition=digest([goal.outcome, goal.inputs, goal.success, flags, alternatives]),
+        definition=digest(
+            [
+                goal.outcome,
+                goal.inputs,
+                goal.success,
+                flags,
+                alternatives,
+                *filter(None, [goal.promotes]),
+            ]
+        ),
         needs=tuple(dict.fromkeys([*goal.depends_on, *reads, *(fan.reads if fan else ())])),
         fan=fan,
+        promotes=goal.promotes or "",
         reads=reads,
         wait=flags[0],
         timeout=seconds(goal.timeout) if goal.timeout else DEFAULT_TIMEOUT,
@@ -120,6 +132,15 @@ def _fan(goal: Goal, each: ForEach, expressions: Expressions) -> Fan:
         tuple(each.waves or ()),
         each.tolerate,
     )
+
+
+def _panel(goal: Goal, asked: Proposers) -> Fan:
+    if goal.for_each or goal.alternatives or goal.promotes or goal.outcome in outcomes.INPUTS:
+        fault = "need a Capability's outcome, and no forEach, alternatives or promotes"
+        raise ProblemError(Reason.INVALID_SPEC, f"goal {goal.id}: proposers {fault}")
+    names = cel.parse(canonical(asked.capabilities).decode(), "input", trusted=True)
+    count = len(asked.capabilities)
+    return Fan(names, None, None, None, (), count, 0, inf, (), count, asked)
 
 
 def _way(

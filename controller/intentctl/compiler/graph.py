@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json, Model, explain
+from intentctl.api.claims import Proposers
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel, manifests, templates
 from intentctl.compiler.hashing import digest
@@ -17,7 +18,7 @@ from intentctl.compiler.manifests import Reference
 
 DEFAULT_TIMEOUT = 600.0
 DECIDED = outcomes.DECIDED
-_MADE_FOR = re.compile(r"\[.*|(?<=[^.])\((items|wave)[ 0-9]*\)$")
+_MADE_FOR = re.compile(r"\[.*|(?<=[^.])\((items|wave|positions)[ 0-9]*\)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,8 @@ class Fan:
     dearest: float
     waves: tuple[int, ...]
     tolerated: int
+    proposers: Proposers | None = None
+    """If given, the items are Capabilities, and each child is bound to its own."""
 
 
 def goal_of(task: str) -> str:
@@ -87,6 +90,11 @@ class Task:
     """It lists the children of this depth."""
     item: tuple[Any, ...] = ()
     """A child's item, alone in a tuple as it may be null."""
+    bound_to: str = ""
+    """The one Capability that may carry it out."""
+    promotes: str = ""
+    review: tuple[Proposers, Json] | None = None
+    """It has people choose among these proposers' positions."""
 
     def variables(self, outputs: dict[str, Json]) -> Json:
         """What its expressions see, given the outputs of the tasks that it reads."""

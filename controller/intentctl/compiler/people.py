@@ -78,7 +78,7 @@ def add_decisions(spec: IntentSpec, tasks: dict[str, Task], expressions: Express
             tasks, (r for r in reads if not r.startswith((CHOICE, CARRIED))), f"{place}: evidence"
         )
         for goal in decision.goals or ():
-            if tasks[goal].outcome == outcomes.COMPUTED:
+            if tasks[goal].outcome in outcomes.PURE:
                 fault = f"{goal} has no action to decide on; name the goals that use its result"
                 raise ProblemError(Reason.INVALID_SPEC, f"{place}: goals: {fault}")
             tasks[goal] = extended(tasks[goal], reads) if reads else tasks[goal]

@@ -33,8 +33,11 @@ _SOMETHING = "size(objects) > 0"
 
 def open_goals(spec: IntentSpec) -> dict[str, Goal]:
     found = {goal.id: goal for goal in spec.goals if not goal.outcome}
-    if fanned := next((goal.id for goal in found.values() if goal.for_each), None):
-        raise _refuse(f"goal {fanned}: forEach needs an outcome")
+    if fanned := next(
+        (goal.id for goal in found.values() if goal.for_each or goal.proposers or goal.promotes),
+        None,
+    ):
+        raise _refuse(f"goal {fanned}: forEach, proposers and promotes need an outcome")
     for goal in found.values():
         if not goal.description or goal.inputs or goal.alternatives:
             fault = "give it an outcome; one left open has a description, and no inputs"
@@ -185,7 +188,7 @@ def _check_support(spec: IntentSpec, goals: dict[str, Goal], tasks: list[Propose
     if sum(cost[goal] for task in tasks for goal in task.supports) > MAX_COST:
         raise _too_costly("binding the tasks to the goals that they support")
     supported = {
-        goal for task in tasks if task.outcome != outcomes.COMPUTED for goal in task.supports
+        goal for task in tasks if task.outcome not in outcomes.PURE for goal in task.supports
     }
     if missing := [goal for goal in goals if goal not in supported]:
         raise _refuse(f"no task that reads or changes anything supports {', '.join(missing[:10])}")

@@ -11,7 +11,7 @@ from intentctl.compiler.graph import Task
 def unmet(task: Task, outputs: Json, earlier: Json) -> str | None:
     """What is still missing. Raises if waiting cannot help."""
     live = task.outcome in outcomes.LIVE
-    free_form = task.outcome == outcomes.COMPUTED or outcomes.is_call(task.outcome)
+    free_form = task.outcome in outcomes.PURE or outcomes.is_call(task.outcome)
     objects = [] if free_form else outputs.get("objects", [])
     for item in objects if task.wait and live else ():
         name = f"{item['kind']} {item['metadata']['name']}"

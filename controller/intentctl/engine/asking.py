@@ -6,7 +6,7 @@ from math import ceil, inf
 from intentctl.api.status import Exhibit, Problem, Reason
 from intentctl.compiler.actions import Action
 from intentctl.compiler.graph import Task
-from intentctl.engine import pressure
+from intentctl.engine import pressure, promoting
 from intentctl.engine.gate import approved, ungranted, unused, vote_evidence
 from intentctl.engine.state import Cause
 from intentctl.engine.transitions import Move, Status
@@ -86,8 +86,9 @@ def _close(turn: Turn, ask: Ask) -> None:
 def _open(
     turn: Turn, decision: Decision, actions: Wanted, evidence: tuple[Exhibit, ...], void: Ask | None
 ) -> None:
-    digest = ask_digest(turn.wish.uid, turn.run.id, decision, list(actions), evidence)
     tasks = {name: turn.memory.open[name] for name, _ in actions.values()}
+    evidence += promoting.exhibits(turn, tasks.values())
+    digest = ask_digest(turn.wish.uid, turn.run.id, decision, list(actions), evidence)
     shown = tuple(_shown(turn, tasks[name], action) for name, action in actions.values())
     # A change that keeps moving does not keep its question open for ever.
     closes_at = void.closes_at if void else None

@@ -1,8 +1,9 @@
 """A forEach goal's children: adding them to the run, bearing failures, and ending the goal."""
 
 from intentctl.api.base import Json
+from intentctl.api.claims import Proposers
 from intentctl.api.status import Problem, Reason
-from intentctl.compiler import fans
+from intentctl.compiler import fans, opinions
 from intentctl.compiler.graph import Task, goal_of
 from intentctl.compiler.hashing import digest
 from intentctl.engine.state import Result
@@ -29,10 +30,14 @@ def listed(turn: Turn, task: Task, outputs: Json) -> None:
     counts = {name: outputs[name] for name in ("leftCount", "duplicates")}
     lineage = {child["id"]: child["parent"] for child in outputs["children"]}
     turn.note("FannedOut", task=goal_of(task.id), evidence={"children": lineage} | counts)
-    memory = turn.memory
+    _regrow(turn)
+
+
+def _regrow(turn: Turn) -> None:
+    memory, before = turn.memory, len(turn.work.tasks)
     memory.work = work_of(turn.wish.contract, turn.run, turn.results)
     memory.open = {name: t for name, t in turn.work.tasks.items() if turn.progress(name).open}
-    if lineage:
+    if len(turn.work.tasks) > before:
         memory.epoch, memory.uncertified = None, True
         turn.bind()
 
@@ -91,7 +96,13 @@ def gather(turn: Turn, pattern: Task) -> None:
         for depth, one in enumerate(listings)
         for child in one.get("left", ())
     ]
-    for name in [n for n in turn.results if goal_of(n) == goal and n not in turn.work.tasks]:
+    counts = len(outputs["results"]), len(outputs["failed"]), outputs["leftCount"]
+    if pattern.fan and pattern.fan.proposers and children:
+        if not (agreed := _compare(turn, goal, pattern.fan.proposers, outputs)):
+            return
+        outputs = agreed
+    former = (n for n in turn.results if n.endswith("]") and n not in turn.work.tasks)
+    for name in [name for name in former if goal_of(name) == goal]:
         del turn.results[name]  # the children of an earlier run that are children no more
     skipped = turn.progress(fans.listing_id(goal, 0)).status is Status.SKIPPED
     result = _SKIPPED if skipped else Result(pattern.definition, digest(outputs), outputs, ())
@@ -100,6 +111,23 @@ def gather(turn: Turn, pattern: Task) -> None:
     if skipped:
         turn.move(goal, Move.SKIP, "its condition is false", ran=ran)
         return
-    counts = len(outputs["results"]), len(outputs["failed"]), outputs["leftCount"]
     turn.move(goal, Move.START, ran=ran)
-    turn.move(goal, Move.FINISH, "{} done, {} failed, {} left".format(*counts))
+    turn.move(
+        goal, Move.FINISH, outputs.get("verdict") or "{} done, {} failed, {} left".format(*counts)
+    )
+
+
+def _compare(turn: Turn, goal: str, asked: Proposers, gathered: Json) -> Json | None:
+    """None if they diverge, and a review has first to be held."""
+    if held := turn.results.get(fans.positions_id(goal)):
+        choice = turn.results[fans.review_id(goal)].outputs
+        return opinions.settled(held.outputs, choice["option"]) | {"decidedBy": choice["approvers"]}
+    results = (turn.results[child["id"]] for child in gathered["results"])
+    found = opinions.compared(asked, [(r.origin, r.outputs) for r in results if r.origin])
+    found |= {"failed": gathered["failed"], "decidedBy": []}
+    turn.note("Compared", found["verdict"], goal, evidence={"positions": found["positions"]})
+    if found["verdict"] != opinions.DIVERGENCE:
+        return found
+    turn.results[fans.positions_id(goal)] = Result("", "", found, ())
+    _regrow(turn)
+    return None

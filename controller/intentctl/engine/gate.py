@@ -101,6 +101,9 @@ def consume(turn: Turn, task: str, finding: Finding) -> float:
         counted = turn.tally(ask).counted
         evidence = {"digest": ask.digest, "votes": [vote_evidence(vote) for vote in counted]}
         voters = ", ".join(vote.user for vote in counted)
+        if turn.work.tasks[task].promotes:
+            known = turn.progress(task).approvers
+            turn.update(task, approvers=tuple(dict.fromkeys((*known, *(v.user for v in counted)))))
         turn.note("Approved", ask.decision.id, task, voters, evidence)
     if used:
         turn.update(task, grants=grants)

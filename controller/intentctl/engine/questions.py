@@ -1,13 +1,44 @@
 """Tasks that are nothing but a question to people: a choice, or leave to weaken a decision."""
 
 from intentctl.api import names
+from intentctl.api.base import Json
+from intentctl.api.claims import Proposers
+from intentctl.api.rules import Option
 from intentctl.compiler.actions import Action, Preview, Target
 from intentctl.compiler.graph import DECIDED, Task
+from intentctl.compiler.hashing import digest
 from intentctl.engine.messages import Finding
 from intentctl.engine.state import State
 from intentctl.engine.wish import Contract
 from intentctl.engine.work import AMEND_PREFIX, carries
 from intentctl.governance.amendments import weakenings
+from intentctl.governance.asks import brief
+from intentctl.governance.rules import Decision
+
+_A_DAY = 24 * 3600
+
+
+def _review(name: str, asked: Proposers, comparison: Json) -> tuple[Decision, Json]:
+    positions = comparison["positions"]
+    options = [
+        Option(
+            id=p["id"], description=f"{brief(p['value'])}, from {', '.join(p['proposers'])}"[:1000]
+        )
+        for p in positions
+    ]
+    decision = Decision(
+        name,
+        f"The proposers diverge on {asked.compare}. Which position stands?",
+        tuple(asked.reviewers.users),
+        tuple(asked.reviewers.groups),
+        quorum=1,
+        valid_for=_A_DAY,
+        allow_self_approval=False,
+        definition=digest([name, asked.dump(), positions]),
+        options=(*options, Option(id="unresolved", description="None of them")),
+    )
+    answers = {one["by"]["capability"]: one["outputs"] for one in comparison["answers"]}
+    return decision, {"positions": {p["id"]: p for p in positions}, "answers": answers}
 
 
 def question(contract: Contract, state: State, task: Task, epoch: int, *, ready: bool) -> Finding:
@@ -16,8 +47,11 @@ def question(contract: Contract, state: State, task: Task, epoch: int, *, ready:
         return Finding(Preview(), epoch=epoch)
     name = task.id.partition("/")[2]
     own = contract.rules.reservation(name)
+    before: Json | None
     after = own.written if own else None
-    if task.id.startswith(AMEND_PREFIX):
+    if task.review:
+        verb, before, (decision, after) = "choose for", None, _review(name, *task.review)
+    elif task.id.startswith(AMEND_PREFIX):
         owed = state.owed[name]
         verb, before, decision = "amend", owed.written, owed.amendment(weakenings(owed, after))
     else:

@@ -124,6 +124,8 @@ class Progress:
     """How often a person has said that its call did not happen."""
     tried: tuple[str, ...] = ()
     """The capabilities that it has been escalated from."""
+    approvers: tuple[str, ...] = ()
+    """For a task that promotes claims, who has approved it."""
     spent: float = 0
     """For a forEach goal, what its children's calls have cost."""
     unaffordable: bool = False
@@ -228,6 +230,8 @@ class Result:
     outputs: Json
     targets: tuple[Target, ...]
     way: int = 0
+    origin: Json = field(default_factory=dict)
+    """The Capability that gave it, with its model and basis."""
 
 
 @dataclass(frozen=True, slots=True)

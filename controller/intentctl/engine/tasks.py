@@ -10,7 +10,8 @@ from intentctl.api.status import Problem, Reason
 from intentctl.compiler.actions import Preview
 from intentctl.compiler.graph import DECIDED, Task
 from intentctl.compiler.offers import Offer
-from intentctl.engine import calls, fanning, gate, recurring, steps
+from intentctl.compiler.origins import origin_of
+from intentctl.engine import calls, fanning, gate, promoting, recurring, steps
 from intentctl.engine.messages import (
     Check,
     Checked,
@@ -35,7 +36,7 @@ _BLOCKING |= {Reason.NON_GOAL_VIOLATED, Reason.CONSTRAINT_VIOLATED, Reason.INVAL
 _BLOCKING |= {Reason.EFFECT_DENIED, Reason.RISK_EXCEEDED, Reason.INVARIANT_VIOLATED}
 _BLOCKING |= {Reason.NO_CAPABILITY, Reason.BUDGET_EXCEEDED}
 
-_ANSWER_IS_PROOF = (outcomes.APPLIED, outcomes.PATCHED, outcomes.COMPUTED, RESTORED, DECIDED)
+_ANSWER_IS_PROOF = (outcomes.APPLIED, outcomes.PATCHED, *outcomes.PURE, RESTORED, DECIDED)
 
 
 def carry_over(turn: Turn, task: Task, inputs: str) -> bool:
@@ -273,8 +274,10 @@ def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
         _break(turn, task, problem)
         return
     checks = [check.source for check in task.success] + (["ready"] if task.wait else [])
+    origin: Json = {}
     if (call := turn.calls.get(task.id)) and not call.doubtful:
         del turn.calls[task.id]
+        origin = {} if call.why else origin_of(call.offer)  # a person has reported a settled one
         checks += [] if call.why else call.offer.spec.verify  # no validator saw a settled one
     turn.move(task.id, Move.FINISH, evidence={"verified": checks} if checks else None)
     if task.outcome == RESTORED:
@@ -291,9 +294,10 @@ def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
             turn.note("Dropped", ", ".join(outputs["dropped"][:20]))
     if turn.run.follows_spec:
         steps.conclude(turn, task)
+        promoting.record(turn, task, preview)
         targets = () if task.outcome == PRUNED else preview.targets
         turn.results[task.id] = Result(
-            task.definition, preview.inputs, outputs, targets, preview.way
+            task.definition, preview.inputs, outputs, targets, preview.way, origin
         )
     if task.lists and turn.run.stage is Stage.RUNNING:
         fanning.listed(turn, task, outputs)

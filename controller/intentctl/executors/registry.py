@@ -10,6 +10,7 @@ from intentctl.executors.patched import Patched
 from intentctl.executors.protocol import Executor
 from intentctl.executors.pruned import Pruned
 from intentctl.executors.restored import Restored
+from intentctl.executors.verified import Verified
 
 EXECUTORS: dict[str, Executor] = {
     outcomes.APPLIED: Applied(),
@@ -18,6 +19,7 @@ EXECUTORS: dict[str, Executor] = {
     outcomes.EVICTED: Deleted("evict"),
     outcomes.OBSERVED: Observed(),
     outcomes.COMPUTED: Computed(),
+    outcomes.VERIFIED: Verified(),
     work.PRUNED: Pruned(),
     work.RESTORED: Restored(),
 }

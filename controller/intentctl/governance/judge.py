@@ -121,6 +121,7 @@ def _facts(court: Court, action: Action) -> Json:
         "action.name": target.name,
         "action.capability": action.capability,
         "action.effects": action.effects,
+        "action.claims": list(action.claims),
         "action.risk": action.risk,
         "action.reversible": action.reversible,
         "action.namespaceLabels": court.labels.get(target.namespace, {}),

@@ -21,6 +21,7 @@ _BUILT_IN = {
     outcomes.EVICTED: ("Evicts pods, within their disruption budgets.", "delete"),
     outcomes.OBSERVED: ("Reads objects, and waits until the goal's success holds.", "get"),
     outcomes.JOB: ("Runs a container once, as a Job.", "run"),
+    outcomes.VERIFIED: ("Gives each claim of earlier goals a state, from independent checks.",),
     outcomes.COMPUTED: ("Computes values from the outputs of earlier goals.",),
 }
 

@@ -52,7 +52,7 @@ def profile(spec: Json, menu: Menu, *, judged: bool = False) -> Profile:
     if contract.problem:
         raise ProblemError(contract.problem.reason, contract.problem.message)
     tasks = [way for task in contract.graph.tasks.values() for way in (task, *task.others)]
-    acting = [task for task in tasks if task.outcome not in (outcomes.COMPUTED, outcomes.DECIDED)]
+    acting = [task for task in tasks if task.outcome not in (*outcomes.PURE, outcomes.DECIDED)]
     for task in acting if judged else ():
         _judge(task, contract.rules, menu)
     risk = RISKS[max((RISKS.index(_risk(task, menu)) for task in acting), default=0)]

@@ -78,7 +78,7 @@ def narrowed(menu: Menu) -> Menu:
     usable = {
         name: replace(outcome, inputs=_BUILT_IN.get(name, outcome.inputs))
         for name, outcome in menu.outcomes.items()
-        if not outcome.fault and name != outcomes.COMPUTED
+        if not outcome.fault and name not in outcomes.PURE
     }
     return replace(menu, outcomes=usable)
 

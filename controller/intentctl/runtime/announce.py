@@ -22,6 +22,7 @@ _EVENTS: dict[str, tuple[str, str, str]] = {
     "Blocked": (_WARNING, "Blocked", "{cause}"),
     "ParametersChanged": (_NORMAL, "ParametersChanged", "run {run} has another spec than the last"),
     "CapabilityChanged": (_WARNING, "CapabilityChanged", "Capability {cause}"),
+    "Promoted": (_NORMAL, "Promoted", "the claims that {cause} verified are now canonical"),
     "Paused": (_NORMAL, "Paused", "no new step starts"),
     "Resumed": (_NORMAL, "Resumed", "steps start again"),
     "Dropped": (_WARNING, "Dropped", "no longer in the spec, and not pruned: {cause}"),

@@ -45,6 +45,9 @@ class Binding(Judging):
         built_in = BUILT_IN.get(task.outcome)
         offers = [built_in(case.inputs, task.template)] if built_in else None
         offers = offers or catalogue.offers.get(task.outcome, [])
+        if task.bound_to and not (offers := [o for o in offers if o.name == task.bound_to]):
+            fault = f"there is no Capability {task.bound_to} that provides {task.outcome}"
+            raise ProblemError(Reason.NO_CAPABILITY, fault)
         earlier = self.state.calls.get(task.id)
         # A call that has happened, or may have, is not made again through another capability.
         bound = earlier and (earlier.doubtful or earlier.standing is Standing.DONE)

@@ -7,6 +7,7 @@ from intentctl.api.status import ProblemError, Reason
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Action, Need, Preview
+from intentctl.compiler.claims import verified_in
 from intentctl.compiler.graph import Graph, Task
 from intentctl.engine.messages import Finding
 from intentctl.engine.state import Run, State
@@ -80,9 +81,20 @@ class Judging:
             named = decision if same else replace(decision, id=f"{decision.id}.original")
             yield Reservation(named, frozenset({step.task}))
 
+    def _with_claims(self, task: Task, preview: Preview) -> Preview:
+        """Until they are verified there is nothing to judge, and nothing can be sent."""
+        if task.promotes in self.work.tasks and self.state.progress(task.promotes).open:
+            return Preview(targets=preview.targets, provisional=True)
+        result = self.state.results.get(task.promotes)
+        if not (claims := verified_in(result.outputs if result else {})):
+            fault = f"goal {task.promotes} has verified no claim, so there is none to promote"
+            raise ProblemError(Reason.INSUFFICIENT_EVIDENCE, f"goal {task.id}: {fault}")
+        return replace(preview, actions=tuple(replace(a, claims=claims) for a in preview.actions))
+
     async def _judge_all(
         self, case: Case, preview: Preview, disputes: list[Reservation]
     ) -> Finding:
+        preview = self._with_claims(case.task, preview) if case.task.promotes else preview
         epoch, court = self.policies.epoch, self._court(case.task, preview, disputes)
         first_wave = min((action.wave for action in preview.actions), default=0)
         judged = await together(
