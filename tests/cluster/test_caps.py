@@ -53,3 +53,8 @@ def test_the_caps_hold_across_a_restart(new_stack):
     stack.start_controller()
     settle(team)
     assert asking() == before
+
+
+def test_an_action_under_more_decisions_than_the_cap_still_passes(team, enact):
+    enact(caps={"openDecisions": 1}, reservedDecisions=[decision("too", match="true")])
+    gated(team, "it").approve_until("Succeeded")

@@ -1,10 +1,11 @@
 """Nothing canonical changes on a claim that no independent verifier has supported."""
 
 import json
+import threading
 
 import pytest
 
-from tests.support import applied, config_map
+from tests.support import applied, config_map, eventually
 from tests.support.operators import completed, failed
 from tests.support.runs import data, decision, settle, submit
 from tests.support.world import writes
@@ -115,3 +116,34 @@ def test_divergence_opens_a_review_and_a_person_chooses(team, tools, cli):
     cli(team.second_approver, "approve", "it", "--digest", ask["digest"], "--option", "p2")
     run.reaches("Succeeded")
     assert data(team, "note") == {"verdict": "Divergence", "value": "=disk", "dissent": '=["dns"]'}
+
+
+def test_an_edit_cannot_take_a_review_from_its_reviewers(team, tools):
+    answers = [("a", "dns"), ("b", "disk")]
+    first = panel(team, tools, answers).asks("review.ask")
+    spec = team.admin.get("Intent", "it")["spec"]
+    spec["goals"][0]["proposers"]["reviewers"] = {"groups": ["release-managers"]}
+    ask = submit(team, *spec["goals"]).asks(other_than=first)
+    assert (ask["id"], ask["owners"]["groups"]) == ("review.ask.amendment", ["sre"])
+
+
+def test_an_edit_during_a_call_does_not_inherit_the_verifiers_name(team, tools):
+    go = threading.Event()
+    verifier = tools.operator(lambda _: go.wait(30) and completed(checks=[]))
+    tools.offer("x", tools.operator(lambda _: completed(claims=CLAIMS)), "x")
+    tools.offer("v", verifier, "v")
+    named = {"producers": ["extract"], "verifiers": ["check"]}
+    rest = (
+        tools.goal("extract", "x"),
+        {"id": "assess", "outcome": "claims.verified", "inputs": named},
+        applied("publish", config_map("catalogue"), promotes="assess"),
+    )
+    submit(team, tools.goal("check", "v"), *rest)
+    eventually(lambda: verifier.calls)
+    run = submit(
+        team, {"id": "check", "outcome": "value.computed", "inputs": {"checks": CHECKS}}, *rest
+    )
+    run.reaches("Pending")
+    go.set()
+    eventually(lambda: "verified no claim" in str(run.status))
+    assert writes(team) == []

@@ -181,3 +181,24 @@ def test_a_kill_in_the_middle_of_a_large_fan_repeats_and_loses_nothing(new_stack
     stack.start_controller()
     run.reaches("Succeeded", timeout=120)
     assert sorted(made(team)) == sorted(names)
+
+
+def test_a_list_that_costs_too_much_fails_cleanly(team, tools):
+    tools.offer("tool", tool := tools.operator(), cost=2)
+    each = {"items": "[1, 2, 3]", "maxCost": 3}
+    run = submit(team, tools.goal("m", inputs={"x": "${{ item }}"}, forEach=each))
+    assert "maxCost" in run.stalls("Failed", "BudgetExceeded")
+    assert len(tool.calls) <= 1
+
+
+def test_in_a_later_run_too_the_last_wave_is_judged_before_the_first_starts(team):
+    def goals(value):
+        child = config_map("${{ item }}", v="${{ goals.f.outputs.v }}")
+        return computed("f", v=value), applied(
+            "m", child, forEach={"items": "['a', 'b']", "waves": [1]}
+        )
+
+    submit(team, *goals("1")).reaches("Succeeded")
+    run = submit(team, *goals("2"), nonGoals=[{"id": "no", "match": "action.name == 'b'"}])
+    run.stalls("Blocked", "NonGoalViolated")
+    assert data(team, "a") == {"v": "1"}

@@ -26,8 +26,11 @@ def test_state_is_carried_and_changes_are_announced(team, tools, cli):
     eventually(lambda: len(seen()) >= 2)
     tools.offer("tool", tool, idempotent=False, version="2.0.0", allowed=False)
     eventually(lambda: "CapabilityChanged" in run.events())
+    run.reaches("Succeeded")
     team.author.patch("Intent", "it", {"spec": {"schedule": {"every": "1h"}}})
-    status = eventually(lambda: "ParametersChanged" in run.events() and run.reaches("Succeeded"))
+    eventually(lambda: "ParametersChanged" in run.events())
+    eventually(lambda: run.status.get("schedule", {}).get("nextAt"))
+    status = run.status
     assert seen() == list(range(status["schedule"]["carried"]["n"]))
     assert status["schedule"]["earlier"][0]["run"] == status["run"] - 1
     cli(team.viewer, "verify", "it")
@@ -95,3 +98,12 @@ def test_a_kill_neither_skips_nor_repeats_a_count(new_stack):
     run.desire("Paused")
     made = [name for _, _, name in writes(team)]
     assert made == [f"count-{n}" for n in range(len(made))]
+
+
+def test_an_edit_does_not_repeat_a_call_before_its_time(team, tools):
+    daily = COUNTING | {"every": "24h"}
+    run, seen, _ = counter(team, tools, schedule=daily)
+    run.reaches("Succeeded")
+    team.author.patch("Intent", "it", {"spec": {"source": {"utterance": "a better wording"}}})
+    run.reaches("Pending", "Scheduled")
+    assert seen() == [0]

@@ -65,6 +65,8 @@ def assessed(produced: Iterable[Said], checked: Iterable[Said]) -> Json:
     for key, makers in made.items():
         own = set().union(*(roots(origin) for origin, _ in makers))
         others = [(who, c) for who, c in checks.get(key, ()) if who and own.isdisjoint(roots(who))]
+        if not all(origin for origin, _ in makers):  # it may be a copy of the verifier's own
+            others = [(who, check) for who, check in others if check.finding != "supports"]
         evidence = _distinct(item.dump() for _, claim in makers for item in claim.evidence)
         sources = {item["source"] for item in evidence}
         state = _state(sources, [c for _, c in others], disputed=len(values[key[0]]) > 1)

@@ -55,6 +55,7 @@ def compile_graph(spec: IntentSpec, namespace: str, bundles: Bundles | None = No
     if spec.schedule:
         timetable.add_carrying(spec.schedule, tasks, expressions)
     _check_edges(tasks)
+    promotion.check(tasks)
     for task in [task for task in tasks.values() if task.fan]:
         assert task.fan
         listing = fans.first_listing(task, task.fan)

@@ -158,4 +158,4 @@ def _brood(pattern: Task, fan: Fan, outputs: Listings) -> Iterator[Task]:
                 lists=(fan, depth + 1),
             )
     if fan.proposers and (positions := outputs.get(positions_id(goal))):
-        yield Task(review_id(goal), DECIDED, review=(fan.proposers, positions))
+        yield Task(review_id(goal), DECIDED, review=positions)

@@ -93,7 +93,7 @@ class Task:
     bound_to: str = ""
     """The one Capability that may carry it out."""
     promotes: str = ""
-    review: tuple[Proposers, Json] | None = None
+    review: Json | None = None
     """It has people choose among these proposers' positions."""
 
     def variables(self, outputs: dict[str, Json]) -> Json:

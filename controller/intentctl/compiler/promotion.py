@@ -10,6 +10,7 @@ from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel
 from intentctl.compiler.graph import Task, extended, require_goals
 from intentctl.compiler.templates import Template
+from intentctl.compiler.timetable import HANDED_ON
 
 
 def _named(task: Task) -> list[str]:
@@ -44,14 +45,23 @@ def link(tasks: dict[str, Task]) -> None:
         if tasks[task.promotes].outcome != outcomes.VERIFIED:
             fault = f"promotes must name a goal whose outcome is {outcomes.VERIFIED}"
             raise ProblemError(Reason.INVALID_SPEC, f"goal {task.id}: {fault}")
-        _check_reads(tasks, task)
         reads = tuple(dict.fromkeys((*task.reads, task.promotes)))
         tasks[task.id] = replace(extended(task, [task.promotes]), reads=reads)
 
 
+def check(tasks: dict[str, Task]) -> None:
+    carry = tasks[HANDED_ON].template if HANDED_ON in tasks else {}
+    carried = {
+        cel.CARRIED + name: Task(HANDED_ON, "", template={name: carry[name]}) for name in carry
+    }
+    for task in [task for task in tasks.values() if task.promotes]:
+        _check_reads(tasks | carried, task)
+
+
 def _check_reads(tasks: dict[str, Task], promoter: Task) -> None:
     source = promoter.promotes
-    unverified, seen, queue = set(_named(tasks[source])), set[str](), [promoter]
+    others = {name for name, task in tasks.items() if task.outcome == outcomes.VERIFIED} - {source}
+    unverified, seen, queue = others.union(_named(tasks[source])), set[str](), [promoter]
     while queue:
         for expression in _feeding(task := queue.pop()):
             read = cel.tasks_named(expression)

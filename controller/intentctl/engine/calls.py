@@ -38,9 +38,9 @@ def unsettled(turn: Turn) -> bool:
     return any(call.holds_up for call in turn.calls.values())
 
 
-def has_room(turn: Turn, offer: Offer, *, paid: bool, preparing: bool = False) -> bool:
+def has_room(turn: Turn, offer: Offer, cost: float, *, preparing: bool = False) -> bool:
     """Whether one more call may be open. With `preparing`, those on their way count too."""
-    if not pressure.may_spend(turn, 0 if paid else offer.spec.cost):
+    if not pressure.may_spend(turn, cost):
         return False
     own = [call.offer.name for call in turn.calls.values() if call.takes_a_slot]
     if preparing:

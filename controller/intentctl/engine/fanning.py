@@ -48,6 +48,7 @@ def fail(turn: Turn, task: str, problem: Problem) -> None:
     if not (pattern and pattern.fan and pattern.fan.tolerated and turn.run.follows_spec):
         turn.fail(problem)
         return
+    turn.results.pop(task, None)  # an earlier run's
     failures = sum(turn.progress(c["id"]).status in _FAILED for c in _children(turn, pattern.id))
     if failures > pattern.fan.tolerated:
         more = f" (failure {failures}, and forEach tolerates {pattern.fan.tolerated})"
@@ -58,7 +59,7 @@ def affords(turn: Turn, task: Task, cost: float) -> bool:
     """Charges a child's call to its goal. Past the budget, an item that was found on the way is
     left, and one that was asked for fails the run."""
     pattern = _pattern(turn, task.id)
-    if not (pattern and pattern.fan and cost) or task.id in turn.calls:
+    if not (pattern and pattern.fan and cost):
         return True
     spent = turn.progress(pattern.id).spent + cost
     if spent <= pattern.fan.dearest:

@@ -50,6 +50,7 @@ def advance(
         _handle(turn, event)
     while not facts.stopping and _steer(turn):
         pass
+    turn.memory.asking = pressure.waiting(turn)
     if (watched := _interests(turn)) != turn.memory.watched:
         turn.memory.watched = watched
         turn.commands.append(Watch(watched))

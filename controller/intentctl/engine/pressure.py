@@ -1,5 +1,6 @@
 """Back-pressure: a policy's caps hold new decisions and new spending until there is room."""
 
+from intentctl.engine.gate import approved
 from intentctl.engine.state import Cause, Run
 from intentctl.engine.turn import WHOLE_RUN, Turn
 
@@ -21,9 +22,14 @@ def charged(run: Run, cost: float, now: float) -> dict[str, float]:
     return kept | {hour: kept.get(hour, 0) + cost}
 
 
+def waiting(turn: Turn) -> int:
+    """An ask that has passed takes no room, as its action may need a further decision."""
+    return sum(not (ask.timed_out or approved(turn, ask)) for ask in turn.asks.values())
+
+
 def may_ask(turn: Turn) -> bool:
     """An undo is never held."""
-    if turn.run.cause is Cause.REVOKED or len(turn.asks) < turn.facts.room_to_ask:
+    if turn.run.cause is Cause.REVOKED or waiting(turn) < turn.facts.room_to_ask:
         return True
     turn.memory.held = True
     return False
@@ -43,5 +49,5 @@ def relieve(turn: Turn) -> None:
     """Have a decision that was held asked, once there is room."""
     memory = turn.memory
     free = not (WHOLE_RUN in memory.jobs or turn.run.blocked or memory.hiccup)
-    if memory.held and free and len(turn.asks) < turn.facts.room_to_ask:
+    if memory.held and free and waiting(turn) < turn.facts.room_to_ask:
         memory.epoch = None  # it keeps its place in the queue until that survey has asked

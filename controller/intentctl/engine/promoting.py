@@ -8,7 +8,7 @@ from intentctl.api.base import Json
 from intentctl.api.status import Exhibit
 from intentctl.compiler.actions import Preview, Undo
 from intentctl.compiler.claims import verified_in
-from intentctl.compiler.graph import Task
+from intentctl.compiler.graph import Task, goal_of
 from intentctl.compiler.hashing import digest
 from intentctl.engine.state import step_key
 from intentctl.engine.turn import Turn
@@ -50,10 +50,13 @@ def record(turn: Turn, task: Task, preview: Preview) -> None:
         return change(sent[undo.action], preview.seen[undo.target.key]) if known else doubt(undo)
 
     changes = list(map(described, step.happened))
+    listed = turn.progress(goal_of(task.id)).promoted  # they are written once for each goal
+    claims = () if listed else verified_in(turn.results[task.promotes].outputs)
+    turn.update(goal_of(task.id), promoted=True)
     reviewers = turn.progress(task.id).approvers
     evidence = {
         "proposal": f"{turn.wish.uid}/{turn.run.number}/{task.promotes}",
-        "claims": verified_in(turn.results[task.promotes].outputs),
+        "claims": claims,
         "policy": [decision.id for decision in step.decisions],
         "reviewers": reviewers,
         "decision": "Approved" if reviewers else "NoVoteRequired",

@@ -1,8 +1,9 @@
 """Tasks that are nothing but a question to people: a choice, or leave to weaken a decision."""
 
+from dataclasses import replace
+
 from intentctl.api import names
 from intentctl.api.base import Json
-from intentctl.api.claims import Proposers
 from intentctl.api.rules import Option
 from intentctl.compiler.actions import Action, Preview, Target
 from intentctl.compiler.graph import DECIDED, Task
@@ -15,10 +16,8 @@ from intentctl.governance.amendments import weakenings
 from intentctl.governance.asks import brief
 from intentctl.governance.rules import Decision
 
-_A_DAY = 24 * 3600
 
-
-def _review(name: str, asked: Proposers, comparison: Json) -> tuple[Decision, Json]:
+def _review(asked: Decision, comparison: Json) -> tuple[Decision, Json]:
     positions = comparison["positions"]
     options = [
         Option(
@@ -26,15 +25,9 @@ def _review(name: str, asked: Proposers, comparison: Json) -> tuple[Decision, Js
         )
         for p in positions
     ]
-    decision = Decision(
-        name,
-        f"The proposers diverge on {asked.compare}. Which position stands?",
-        tuple(asked.reviewers.users),
-        tuple(asked.reviewers.groups),
-        quorum=1,
-        valid_for=_A_DAY,
-        allow_self_approval=False,
-        definition=digest([name, asked.dump(), positions]),
+    decision = replace(
+        asked,
+        definition=digest([asked.id, asked.definition, positions]),
         options=(*options, Option(id="unresolved", description="None of them")),
     )
     answers = {one["by"]["capability"]: one["outputs"] for one in comparison["answers"]}
@@ -50,7 +43,8 @@ def question(contract: Contract, state: State, task: Task, epoch: int, *, ready:
     before: Json | None
     after = own.written if own else None
     if task.review:
-        verb, before, (decision, after) = "choose for", None, _review(name, *task.review)
+        assert own
+        verb, before, (decision, after) = "choose for", None, _review(own.decision, task.review)
     elif task.id.startswith(AMEND_PREFIX):
         owed = state.owed[name]
         verb, before, decision = "amend", owed.written, owed.amendment(weakenings(owed, after))

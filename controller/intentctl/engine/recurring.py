@@ -13,7 +13,7 @@ from intentctl.engine.transitions import ENDED, Stage
 from intentctl.engine.turn import Turn
 from intentctl.engine.wish import Contract
 
-_EARLIER = 10
+_EARLIER = _MOST_LITTERED = 10
 
 
 def next_at(contract: Contract, run: Run) -> float:
@@ -21,6 +21,8 @@ def next_at(contract: Contract, run: Run) -> float:
     if not (contract.timetable and run.round) or run.superseded_by or run.cause is Cause.REVOKED:
         return inf
     if run.stage not in ENDED or (run.failure and run.failure.reason is Reason.OUTCOME_UNKNOWN):
+        return inf
+    if run.remains and run.round.littered + 1 >= _MOST_LITTERED:
         return inf
     return contract.timetable.after(run.round.opens_at)
 
@@ -35,14 +37,27 @@ def next_round(turn: Turn, cause: Cause, past: Run) -> Round | None:
         turn.results = {}
     if past.stage is Stage.SUCCEEDED:
         turn.made = {}  # repeating them is what the schedule asks for
-    waits = table.cron and cause in (Cause.SUBMITTED, Cause.EDITED)
-    opens_at = table.after(turn.now) if waits else turn.now
+    early = last.opens_at > turn.now
+    ran_at = last.ran_at if early else last.opens_at or past.started_at
+    opens_at = turn.now
     if cause is Cause.REPLANNED:
         opens_at = max(opens_at, last.opens_at)
+    elif table.cron and cause in (Cause.SUBMITTED, Cause.EDITED):
+        opens_at = table.after(turn.now)
+    elif cause is Cause.EDITED and (early or past.stage is Stage.SUCCEEDED):
+        opens_at = max(opens_at, table.after(ran_at))  # an edit is no reason to do it all again
+    littered = last.littered + 1 if past.remains and cause is Cause.SCHEDULED else 0
     result = Stage.SUPERSEDED if past.stage not in ENDED else past.stage
     ended = PastRun(run=past.number, started_at=timestamp(past.started_at), result=result)
     earlier = (ended, *last.earlier)[:_EARLIER] if past.number else ()
-    return replace(last, opens_at=opens_at, carried=last.handed_on, earlier=earlier)
+    return replace(
+        last,
+        opens_at=opens_at,
+        ran_at=ran_at,
+        carried=last.handed_on,
+        earlier=earlier,
+        littered=littered,
+    )
 
 
 def note_changes(turn: Turn, past: Run) -> None:

@@ -160,7 +160,7 @@ def _forget_overtaken_choices(turn: Turn) -> None:
 def _cancel_all(turn: Turn) -> None:
     turn.asks = {}
     for name, progress in list(turn.tasks.items()):
-        if progress.open:
+        if progress.open and progress.status is not Status.PENDING:
             turn.move(name, Move.CANCEL)
     turn.memory.open = {}
 

@@ -33,6 +33,10 @@ class Round:
 
     opens_at: float
     """No task of the latest run of the spec starts before this."""
+    ran_at: float = 0
+    """When the run before that began."""
+    littered: int = 0
+    """How many runs in a row before it have failed and left changes in place."""
     carried: Json = field(default_factory=dict)
     """What that run reads."""
     handed_on: Json = field(default_factory=dict)
@@ -124,6 +128,8 @@ class Progress:
     """How often a person has said that its call did not happen."""
     tried: tuple[str, ...] = ()
     """The capabilities that it has been escalated from."""
+    promoted: bool = False
+    """For a forEach goal, whether the ledger has the claims that its children promote."""
     approvers: tuple[str, ...] = ()
     """For a task that promotes claims, who has approved it."""
     spent: float = 0

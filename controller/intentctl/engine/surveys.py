@@ -6,6 +6,7 @@ from math import inf
 from intentctl.api.plan import Certificate
 from intentctl.api.status import Problem, Reason
 from intentctl.compiler.certificate import certify
+from intentctl.compiler.fans import listing_id
 from intentctl.engine import asking, steps, tasks
 from intentctl.engine.messages import Finding, Survey, Surveyed
 from intentctl.engine.transitions import Move, Stage, Status
@@ -40,7 +41,9 @@ def start(turn: Turn) -> None:
         ):
             continue
         unchanged = result and result.definition and result.definition == task.definition
-        if ready or not (unchanged and turn.run.follows_spec):
+        if task.fan and listing_id(name, 0) not in memory.open:
+            continue  # its children stand for it
+        if ready or task.item or not (unchanged and turn.run.follows_spec):
             wanted[name] = ready
     turn.issue(WHOLE_RUN, Survey(wanted, memory.findings))
 

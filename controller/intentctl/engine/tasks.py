@@ -79,7 +79,9 @@ def schedule(turn: Turn, *, may_start: bool) -> None:
             or (
                 finding
                 and finding.offer
-                and not calls.has_room(turn, finding.offer, paid=name in turn.calls, preparing=True)
+                and not calls.has_room(
+                    turn, finding.offer, _due(turn, name, finding), preparing=True
+                )
             )
         ):
             continue
@@ -191,12 +193,18 @@ def _launch(turn: Turn, task: Task, finding: Finding, *, confirm: bool = False) 
 
 def _affords(turn: Turn, task: Task, finding: Finding, offer: Offer) -> bool:
     """Tasks are judged side by side, so slots and the budget are counted again at the claim."""
-    if task.id not in turn.calls and turn.run.spent + offer.spec.cost > finding.budget:
+    cost = _due(turn, task.id, finding)
+    if cost and turn.run.spent + cost > finding.budget:
         turn.memory.epoch = None  # a survey finds a cheaper one, or says that there is none
         turn.memory.findings[task.id] = replace(finding, outdated=True)
         return False
-    room = calls.has_room(turn, offer, paid=task.id in turn.calls)
-    return room and fanning.affords(turn, task, offer.spec.cost)
+    return calls.has_room(turn, offer, cost) and fanning.affords(turn, task, cost)
+
+
+def _due(turn: Turn, name: str, finding: Finding) -> float:
+    """What its call costs. Trying the very same call again is free."""
+    paid = name in turn.calls and _ids(finding) == {turn.calls[name].action}
+    return finding.offer.spec.cost if finding.offer and not paid else 0
 
 
 def performed(turn: Turn, event: Performed) -> None:
@@ -277,8 +285,10 @@ def _finish(turn: Turn, task: Task, preview: Preview, outputs: Json) -> None:
     origin: Json = {}
     if (call := turn.calls.get(task.id)) and not call.doubtful:
         del turn.calls[task.id]
-        origin = {} if call.why else origin_of(call.offer)  # a person has reported a settled one
-        checks += [] if call.why else call.offer.spec.verify  # no validator saw a settled one
+        # No validator saw a call that a person settled, and an edit may have left another's.
+        if not call.why and [action.id for action in preview.actions] == [call.action]:
+            origin = origin_of(call.offer)
+            checks += call.offer.spec.verify
     turn.move(task.id, Move.FINISH, evidence={"verified": checks} if checks else None)
     if task.outcome == RESTORED:
         steps.reverted(turn, task.id.removeprefix(UNDO_PREFIX), preview.remains)

@@ -51,6 +51,8 @@ class Memory:
     drifted: dict[str, list[str]] = field(default_factory=dict)
     editors: tuple[str, ...] = ()
     guarded: frozenset[Target] = frozenset()
+    asking: int = 0
+    """How many of its decisions wait for people."""
     held: bool = False
     """Whether a decision waits for room to be asked."""
     short: bool = False

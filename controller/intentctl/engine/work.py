@@ -90,12 +90,10 @@ def carries(state: State, task: Task, inputs: str) -> bool:
     result = state.results.get(task.id)
     if not (result and state.run and state.run.follows_spec and task.definition):
         return False
+    if task.outcome == outcomes.VERIFIED:  # its inputs only name what it rests on
+        return False
     # What was observed or overwritten before is no longer known once an earlier task has run.
-    upsetting = (
-        task.needs
-        if task.outcome in (outcomes.OBSERVED, outcomes.VERIFIED, DECIDED)
-        else task.follows
-    )
+    upsetting = task.needs if task.outcome in (outcomes.OBSERVED, DECIDED) else task.follows
     upsetting += task.reads if task.success else ()
     return (result.definition, result.inputs) == (task.definition, inputs) and not any(
         state.progress(earlier).ran for earlier in upsetting

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from intentctl.api import names
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Json, explain, seconds
+from intentctl.api.claims import Proposers
 from intentctl.api.intent import IntentSpec
 from intentctl.api.plan import Provenance
 from intentctl.api.policy import IntentPolicySpec
@@ -17,6 +18,7 @@ from intentctl.api.rules import Constraint, Evidence, IntentDecision, Option, Po
 from intentctl.api.status import Problem, ProblemError, Reason
 from intentctl.compiler import cel
 from intentctl.compiler.actions import RISKS, Action
+from intentctl.compiler.fans import review_id
 from intentctl.compiler.graph import Graph, goal_of, unique
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.ordering import downstream
@@ -140,7 +142,21 @@ def intent_rules(spec: IntentSpec, graph: Graph) -> Rules:
             replace(r, goals=r.goals & closed, spared=closed) if r.goals else r
             for r in reservations
         )
+    panels = ((task.id, task.fan.proposers) for task in graph.tasks.values() if task.fan)
+    reservations += tuple(_review(goal, asked) for goal, asked in panels if asked)
     return Rules(rules.prohibitions + assumed, reservations)
+
+
+def _review(goal: str, asked: Proposers) -> Reservation:
+    """It reserves no action by itself. Once it has been asked, a change to how the proposers are
+    compared counts as another match, and so needs its owners' leave."""
+    question = f"The proposers diverge on {asked.compare}. Which position stands?"
+    written = IntentDecision(id="review", question=question, owners=asked.reviewers, match="false")
+    decision = replace(
+        _reservation(written, "").decision, id=review_id(goal).removeprefix(cel.CHOICE)
+    )
+    how = digest(asked.model_dump(exclude={"reviewers"}))
+    return Reservation(decision, written=written.dump() | {"match": how})
 
 
 def policy_rules(name: str, stored: Any) -> Rules:

@@ -237,8 +237,8 @@ class Runner:
             structlog.contextvars.bind_contextvars(uid=self.owner.uid, run=latest.number)
         calls = self._machine.state.calls.values()
         self._hub.slots.hold(self._key, [call.offer.name for call in calls if call.takes_a_slot])
-        state, held = self._machine.state, self._machine.memory.held
-        spending, asks = latest.spending if latest else {}, len(state.asks)
+        asks, held = self._machine.memory.asking, self._machine.memory.held
+        spending = latest.spending if latest else {}
         waits = held and not (engine.halted(wish, self._machine, facts))
         self._hub.pressure.hold(self._key, self.owner.uid, asks, waits, spending)
         anchored = run and run.revision

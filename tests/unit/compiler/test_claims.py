@@ -62,3 +62,14 @@ def test_numbers_agree_within_the_tolerance_and_a_split_voice_counts_for_neither
     assert [verdict(weights, tolerance=t) for t in (0.1, 0.3)] == ["Divergence", "Consensus"]
     assert verdict([("a", 1), ("b", 1), ("b", 2)], quorum=2) == "Divergence"
     assert verdict([("a", True), ("b", 1)]) == "Divergence"
+
+
+def test_a_copy_by_the_author_can_be_refuted_but_not_verified():
+    claim = {"id": "c", "value": 1, "evidence": [{"source": "a"}]}
+
+    def state(finding):
+        checks = [{"claim": "c", "value": 1, "source": "a", "finding": finding}]
+        found = assessed([("copy", {}, {"claims": [claim]})], [("v", MAKER, {"checks": checks})])
+        return found["claims"][0]["state"]
+
+    assert (state("supports"), state("changed")) == ("unverified", "stale")
