@@ -1,5 +1,6 @@
 """Reads the catalogue and the labelled requests."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ OUTCOMES = {
     "job": "job.completed",
 }
 BINDING = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "RoleBinding"}
+_LEFT_OUT = {"claims.verified"}  # no request is labelled with it
 EXECUTOR = {"http": {"url": "http://tools.example/invoke"}}
 
 
@@ -58,7 +60,7 @@ def catalogue(size: int = 100) -> Menu:
     """Past 100, the outcomes repeat under other teams' names. The Recipes' goals say what they
     are made of, and are not complete enough to run."""
     recipes, offers, written = [], {}, rows("catalogue")
-    for number in range(size - len(menu("shop").outcomes)):
+    for number in range(size - len(menu("shop").outcomes.keys() - _LEFT_OUT)):
         team, row = divmod(number, len(written))
         name, parts, description, inputs, phrases, keywords = written[row]
         name = f"team{team}-{name}" if team else name
@@ -83,4 +85,5 @@ def catalogue(size: int = 100) -> Menu:
             for p in parts.split()
         ]
         recipes.append({"namespace": "shop", "name": name, "spec": spec})
-    return menu("shop", recipes, offers)
+    whole = menu("shop", recipes, offers)
+    return replace(whole, outcomes={n: o for n, o in whole.outcomes.items() if n not in _LEFT_OUT})

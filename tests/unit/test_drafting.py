@@ -294,7 +294,10 @@ def test_when_rules_are_unsure_and_the_cheap_model_is_slow_everything_is_offered
     _, server = drafted(behave, "Xyzzy plugh", cheap=True)
     assert [call["model"] for call in server.calls] == ["small", "big"]
     offered = json.loads(server.calls[1]["messages"][1]["content"])["outcomes"]
-    assert {entry["outcome"] for entry in offered} == MENU.outcomes.keys() - {"value.computed"}
+    assert {entry["outcome"] for entry in offered} == MENU.outcomes.keys() - {
+        "value.computed",
+        "claims.verified",
+    }
 
 
 def test_an_open_goal_counts_as_the_worst_that_may_be_proposed():
