@@ -32,11 +32,11 @@ def _listed(model: type[M], field: str, said: Iterable[Said]) -> Iterator[tuple[
                 raise ProblemError(Reason.VERIFICATION_FAILED, fault) from None
 
 
-def _state(sources: set[str], checks: list[Check], *, disputed: bool) -> Verification:
+def _state(sources: set[str], checks: list[Check]) -> Verification:
     def found(finding: str) -> set[str]:
         return {check.source for check in checks if check.finding == finding}
 
-    if disputed or found("contradicts"):
+    if found("contradicts"):
         return Verification.CONFLICTED
     if sources and sources <= found("gone"):
         return Verification.REMOVED
@@ -47,6 +47,12 @@ def _state(sources: set[str], checks: list[Check], *, disputed: bool) -> Verific
     return Verification.VERIFIED if supported == sources else Verification.PARTIALLY_VERIFIED
 
 
+def _withdrawn(sources: set[str], checks: list[Check]) -> bool:
+    """None of its sources says it any more."""
+    lapsed = {check.source for check in checks if check.finding in ("changed", "gone")}
+    return bool(sources) and sources <= lapsed and all(c.finding != "supports" for c in checks)
+
+
 def _distinct(items: Iterable[Any]) -> list[Any]:
     return list({digest(item): item for item in items}.values())
 
@@ -54,14 +60,12 @@ def _distinct(items: Iterable[Any]) -> list[Any]:
 def assessed(produced: Iterable[Said], checked: Iterable[Said]) -> Json:
     """A check counts only for the very value that it names."""
     made: dict[tuple[str, str], list[tuple[Json, Claim]]] = {}
-    values: dict[str, set[str]] = {}
     for origin, claim in _listed(Claim, "claims", produced):
-        made.setdefault((claim.id, hashed := digest(claim.value)), []).append((origin, claim))
-        values.setdefault(claim.id, set()).add(hashed)
+        made.setdefault((claim.id, digest(claim.value)), []).append((origin, claim))
     checks: dict[tuple[str, str], list[tuple[Json, Check]]] = {}
     for origin, check in _listed(Check, "checks", checked):
         checks.setdefault((check.claim, digest(check.value)), []).append((origin, check))
-    claims = []
+    claims, standing = [], dict[str, list[Json]]()
     for key, makers in made.items():
         own = set().union(*(roots(origin) for origin, _ in makers))
         others = [(who, c) for who, c in checks.get(key, ()) if who and own.isdisjoint(roots(who))]
@@ -69,14 +73,18 @@ def assessed(produced: Iterable[Said], checked: Iterable[Said]) -> Json:
             others = [(who, check) for who, check in others if check.finding != "supports"]
         evidence = _distinct(item.dump() for _, claim in makers for item in claim.evidence)
         sources = {item["source"] for item in evidence}
-        state = _state(sources, [c for _, c in others], disputed=len(values[key[0]]) > 1)
+        findings = [check for _, check in others]
         stated = {"id": key[0], "value": makers[0][1].value, "evidence": evidence}
         claims.append(
             stated
-            | {"state": state.value, "hash": digest(stated)}
+            | {"state": _state(sources, findings).value, "hash": digest(stated)}
             | {"producers": _distinct(who for who, _ in makers if who)}
             | {"verifiers": _distinct(who for who, _ in others)}
         )
+        if not _withdrawn(sources, findings):
+            standing.setdefault(key[0], []).append(claims[-1])
+    for rival in (rival for rivals in standing.values() if rivals[1:] for rival in rivals):
+        rival["state"] = Verification.CONFLICTED.value
     verified = {c["id"]: c["value"] for c in claims if c["state"] == Verification.VERIFIED}
     return {"claims": claims, "verified": verified}
 

@@ -45,6 +45,21 @@ def test_a_check_is_of_one_value_and_two_values_conflict():
     assert states(BOTH, rival=[{"id": "c", "value": 2}]) == ["conflicted", "conflicted"]
 
 
+@pytest.mark.parametrize(
+    ("findings", "expected"),
+    [
+        ({"a": "changed", "b": "gone"}, ["stale", "unverified"]),
+        ({"a": "gone", "b": "gone"}, ["removed", "unverified"]),
+        ({"a": "changed"}, ["conflicted", "conflicted"]),
+        ({"a": "gone", "b": "gone", "elsewhere": "supports"}, ["conflicted", "conflicted"]),
+    ],
+)
+def test_a_value_that_no_source_gives_any_more_disputes_no_other(findings, expected):
+    rival = [{"id": "c", "value": 2}]
+    assert states(findings, rival=rival) == expected
+    assert states(findings, MAKER, rival=rival) == ["conflicted", "conflicted"]
+
+
 def verdict(answers, **fields):
     asked = {"capabilities": ["a", "b"], "compare": "w", "reviewers": {"users": ["u"]}, **fields}
     given = [
