@@ -27,6 +27,8 @@ class TaskProgress:
     needs: tuple[str, ...]
     status: str
     note: str
+    parent: str
+    """For a forEach child, the task that found its item."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +118,7 @@ def _tasks(intent: Json, state: State, compiled: Compiled) -> list[TaskProgress]
     if not contract.made(*key) and state.run.follows_spec:  # it is blocked, and has no tasks
         return []
     return [
-        TaskProgress(task.id, outcome, task.needs, progress.status, progress.note)
+        TaskProgress(task.id, outcome, task.needs, progress.status, progress.note, task.parent)
         for task in work_of(contract, state.run, state.results).tasks.values()
         for progress, outcome in [
             (state.progress(task.id), contract.origins.get(task.id, task.outcome))

@@ -144,6 +144,7 @@ def _brood(pattern: Task, fan: Fan, outputs: Listings) -> Iterator[Task]:
                     fan=None,
                     bound_to=child["item"] if fan.proposers else "",
                     item=(child["item"],),
+                    parent=child["parent"] or first,
                 )
             if at < len(children):
                 name = f"{goal}(wave {(waves := waves + 1)})"

@@ -90,6 +90,8 @@ class Task:
     """It lists the children of this depth."""
     item: tuple[Any, ...] = ()
     """A child's item, alone in a tuple as it may be null."""
+    parent: str = ""
+    """Where a child's item came from: the child whose `more` gave it, or the first listing."""
     bound_to: str = ""
     """The one Capability that may carry it out."""
     promotes: str = ""

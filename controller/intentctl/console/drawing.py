@@ -99,7 +99,8 @@ def _fitted(text: str, cells: int) -> str:
 def _boxes(tasks: list[TaskNode]) -> list[Box]:
     boxes, places = [], dict[str, int]()
     for place, task in enumerate(tasks):
-        boxes.append(Box([task], sorted({places[need] for need in task.needs if need in places})))
+        before = *task.needs, task.parent or ""
+        boxes.append(Box([task], sorted({places[need] for need in before if need in places})))
         places[task.id] = place
     return boxes
 

@@ -135,6 +135,7 @@ FRONTIER = Table(
         _STATE,
         Column("Waits for", 64, Look.PROSE),
         Column("Holds up", 28, Look.PROSE),
+        Column("Found by", 28, Look.PROSE),
         KEY,
     ),
 )

@@ -14,6 +14,7 @@ from intentctl.client.errors import ClientError
 from intentctl.client.knowledge.answers import clipped
 from intentctl.client.knowledge.dossiers import readiness
 from intentctl.client.knowledge.tasks import TaskNode, tasks_of
+from intentctl.compiler.graph import goal_of
 from intentctl.compiler.hashing import canonical
 from intentctl.engine.transitions import Status
 from intentctl.engine.wish import annotation
@@ -148,8 +149,10 @@ def considerations(asked: PendingDecision) -> str:
 
 
 def _lineage(subject: Subject, task: TaskNode) -> str:
-    """From the revision and what started the run, through each goal that was expanded."""
-    run, origins, parts = subject.about.run, subject.about.contract.origins, task.id.split(".")
+    """From the revision and what started the run, through each goal that was expanded, and each
+    forEach child that led to this one."""
+    run, origins, goal = subject.about.run, subject.about.contract.origins, goal_of(task.id)
+    parts, tasks = goal.split("."), subject.about.work.tasks
     start = f"revision {ledger.short(subject.about.contract.revision)}"
     steps = [f"{start}, {run.cause.lower()}" if run else start]
     if not task.goal:
@@ -157,7 +160,10 @@ def _lineage(subject: Subject, task: TaskNode) -> str:
     for depth, part in enumerate(parts, 1):
         origin = origins.get(".".join(parts[:depth]))
         steps.append(f"{part} ({origin})" if origin else part)
-    return " > ".join(steps)
+    line = [task.id] * (task.id != goal)
+    while line and line[0] in tasks and (parent := tasks[line[0]].parent).endswith("]"):
+        line.insert(0, parent)
+    return " > ".join([*steps, *(parts[-1] + name.removeprefix(goal) for name in line)])
 
 
 def _tasks(taken: Snapshot) -> Iterator[Line]:
@@ -195,10 +201,10 @@ def _frontier(taken: Snapshot) -> Iterator[Line]:
             asked = f"decision {', '.join(task.decisions)}" * (task.state == Status.AWAITING)
             waits = asked or task.note or ("its turn" if moving else message)
             held = ", ".join(after[task.id])
-            yield _line(row.name, row.namespace, task.id, task.state, waits, held)
+            yield _line(row.name, row.namespace, task.id, task.state, waits, held, task.parent)
         if not edge:
             held = ", ".join(task.id for task in tasks if task.state == Status.PENDING)
-            yield _line(row.name, row.namespace, None, row.phase, message, clipped(held))
+            yield _line(row.name, row.namespace, None, row.phase, message, clipped(held), None)
 
 
 def _evidence(taken: Snapshot) -> Iterator[Line]:

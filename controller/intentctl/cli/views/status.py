@@ -50,11 +50,11 @@ def _overlap(overlap: Overlap) -> str:
 
 
 def _tasks(screen: Screen, tasks: list[TaskProgress], unfolded: bool) -> None:
-    listed = tasks
+    listed, parents = tasks, {task.id: task.parent for task in tasks if task.parent}
     if len(tasks) > _MOST_ROWS and not unfolded:
         telling = sorted(tasks, key=lambda task: list(LOOKS).index(task.status))[:_FOLDED_ROWS]
         listed = [task for task in tasks if task in telling]
-    for task, branch, stem, after in tree.rows(listed):
+    for task, branch, stem, after in tree.rows(listed, parents):
         mark, word, style = LOOKS[task.status]
         said = f"  {word}: {task.note}" if task.note and task.status != Status.DONE else f"  {word}"
         aside = f"  {after}" * bool(after), "dim"

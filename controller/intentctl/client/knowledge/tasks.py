@@ -22,6 +22,8 @@ class TaskNode(Model):
     capability: str | None
     decisions: list[str]
     """Those that are asked about it now, or that its writes were approved under."""
+    parent: str | None = None
+    """For a forEach child, the task that found its item."""
 
 
 class TaskGraph(Answer):
@@ -70,6 +72,7 @@ def tasks_of(about: Dossier) -> list[TaskNode]:
             note=state.progress(task.id).note,
             capability=bound.get(task.id),
             decisions=sorted(decisions[task.id]),
+            parent=task.parent or None,
         )
         for task in about.work.tasks.values()
     ]
