@@ -98,10 +98,15 @@ CONFLICT = {("blender.price", "60"): "conflicted", ("blender.price", "45"): "con
 def test_only_the_verified_is_published_and_only_after_the_vote(pipeline, team):
     ask = pipeline.asks()
     assert (left_out(ask), writes(team)) == (CONFLICT, [])
+    (shown,) = ask["evidence"]
+    assert shown["description"].startswith("2 conflicted, 7 verified")
+    assert [row[0] for row in json.loads(shown["value"])][:2] == ["conflicted"] * 2
     pages = {f"/{page.name}" for page in pipeline.site.iterdir()} - {"/index.html"}
     assert pipeline.calls("crawl-page") == Counter({"/", *pages})
     assert pipeline.calls("read-table") == Counter(pages - {"/kitchen.html"})
     assert pipeline.calls("read-prose") == {"/toaster.html": 1}
+    (escalated,) = map(json.dumps, pipeline.entries("Escalated"))
+    assert all(word in escalated for word in ("toaster", "read-table", "read-prose", "NOT_FOUND"))
     pipeline.vote(ask)
     pipeline.reaches("Succeeded")
     assert data(team, "catalogue") == FACTS
@@ -179,7 +184,9 @@ def test_each_view_shows_which_page_led_to_which(pipeline, team, cli, tmp_path):
     assert (goal, home[:7], kitchen[:13], own) == ("crawl", "crawl[~", "crawl[kitchen", kettle)
 
     lines = cli(team.viewer, "status", "catalogue", "--all").splitlines()
-    indents = [next(x.index(t) for x in lines if f"✓ {t}" in x) for t in (home, kitchen, kettle)]
+    indents = [
+        next(x.index(t) for x in lines if f"✓ {t} " in x) for t in (goal, home, kitchen, own)
+    ]
     assert indents == sorted(set(indents))
     with console(team.viewer) as link:
         assert f"from {kitchen}" in Client(link)(f"/intents/{team.namespace}/catalogue").text

@@ -1,10 +1,12 @@
 """What approvers and the ledger are told when verified claims become canonical."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import orjson
 
 from intentctl.api.base import Json
+from intentctl.api.claims import Verification
 from intentctl.api.status import Exhibit
 from intentctl.compiler.actions import Preview, Undo
 from intentctl.compiler.claims import verified_in
@@ -26,10 +28,13 @@ def exhibits(turn: Turn, tasks: Iterable[Task]) -> tuple[Exhibit, ...]:
         rows = [
             [c["state"], c["id"], c["value"], [e["source"] for e in c["evidence"]]] for c in claims
         ]
+        rows.sort(key=lambda row: row[0] == Verification.VERIFIED)  # the end may be cut
+        states = Counter(row[0] for row in rows)
+        counts = ", ".join(f"{count} {state}" for state, count in sorted(states.items()))
         text = orjson.dumps(rows).decode()
         return Exhibit(
             id="claims",
-            description=f"{len(rows)} claims with their sources; only the verified are promoted",
+            description=f"{counts}; only the verified are promoted",
             source=f"goals.{source}.outputs.claims",
             value=text if len(text) <= _SHOWN else f"{text[:_SHOWN]}…",
         )

@@ -1,12 +1,14 @@
 """An Intent's tasks, what it is waiting for, and what to do about that."""
 
 from collections import Counter
+from dataclasses import replace
 
 from intentctl.api.status import Overlap, Phase, Reason
 from intentctl.cli.screen import Screen, count
 from intentctl.cli.views import decision, tree
 from intentctl.client.looks import LOOKS
 from intentctl.client.progress import Standing, TaskProgress
+from intentctl.compiler.graph import goal_of
 from intentctl.engine.transitions import Status
 
 _MOST_ROWS = 25
@@ -49,14 +51,33 @@ def _overlap(overlap: Overlap) -> str:
     return f"{overlap.object}, with {overlap.intent}: {overlap.relation}{fields}"
 
 
+def _by_family(tasks: list[TaskProgress]) -> list[TaskProgress]:
+    """A forEach goal ends last, but is shown above its tasks, and a child below its finder."""
+    families: dict[str, list[TaskProgress]] = {}
+    ids = {task.id for task in tasks}
+    for task in tasks:
+        if (goal := goal_of(task.id)) != task.id and goal in ids:
+            above = task.parent if task.parent.endswith("]") else goal
+            families.setdefault(goal, []).append(replace(task, needs=(above,)))
+        else:
+            own = families.pop(task.id, [])
+            needs = tuple(need for need in task.needs if not own or goal_of(need) != task.id)
+            families[task.id] = [replace(task, needs=needs), *own]
+    return [task for family in families.values() for task in family]
+
+
 def _tasks(screen: Screen, tasks: list[TaskProgress], unfolded: bool) -> None:
-    listed, parents = tasks, {task.id: task.parent for task in tasks if task.parent}
+    listed = tasks = _by_family(tasks)
     if len(tasks) > _MOST_ROWS and not unfolded:
         telling = sorted(tasks, key=lambda task: list(LOOKS).index(task.status))[:_FOLDED_ROWS]
         listed = [task for task in tasks if task in telling]
-    for task, branch, stem, after in tree.rows(listed, parents):
+    for task, branch, stem, after in tree.rows(listed):
         mark, word, style = LOOKS[task.status]
         said = f"  {word}: {task.note}" if task.note and task.status != Status.DONE else f"  {word}"
+        if after and task.needs == (goal_of(task.id),):
+            after = ""
+        elif after and task.needs == (task.parent,):
+            after = f"from {task.parent}"
         aside = f"  {after}" * bool(after), "dim"
         tree.row(screen, branch, stem, (f"{mark} ", style), task.id, (said, style), aside)
     if listed is not tasks:

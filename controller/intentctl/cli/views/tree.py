@@ -1,6 +1,6 @@
 """A graph of tasks as a tree in which each task appears once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol, TypeVar
 
 from intentctl.cli.screen import Part, Screen
@@ -24,22 +24,17 @@ def few(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMED]) + more
 
 
-def rows(
-    tasks: Sequence[N], found_by: Mapping[str, str] | None = None
-) -> Iterator[tuple[N, str, str, str]]:
+def rows(tasks: Sequence[N]) -> Iterator[tuple[N, str, str, str]]:
     """Each task with its branch, the stem below it, and what it follows if the tree cannot say.
 
     `tasks` are in running order. A task hangs from the last that it needs; past a few levels it
-    stands beside that one, so that a long chain stays on the screen. A forEach child hangs from
-    the task that found it.
+    stands beside that one, so that a long chain stays on the screen.
     """
-    finders = found_by or {}
     order = {task.id: index for index, task in enumerate(tasks)}
     parents: dict[str, str] = {}
     depths, children = {"": 0}, dict[str, list[N]]()
     for task in tasks:
-        before = [finders[task.id]] if task.id in finders else task.needs
-        parent = max((n for n in before if n in order), key=order.__getitem__, default="")
+        parent = max((n for n in task.needs if n in order), key=order.__getitem__, default="")
         parent = parents[task.id] = parent if depths[parent] < _DEEPEST else parents[parent]
         depths[task.id] = depths[parent] + 1
         children.setdefault(parent, []).append(task)
@@ -48,8 +43,6 @@ def rows(
         for task in (listed := children.get(parent, [])):
             branch, under = ("└─ ", "   ") if task is listed[-1] else ("├─ ", "│  ")
             after = "" if task.needs in ((), (parent,)) else f"after {few(task.needs)}"
-            if finder := finders.get(task.id):
-                after = "" if finder == parent else f"from {finder}"
             yield task, stem + branch, stem + under, after
             yield from below(task.id, stem + under)
 
