@@ -114,10 +114,10 @@ class Binding(Judging):
         if self._links is None:
             self._links = planner.links(self.work)
         facts = self.work, self._links, self.policies.catalogue.offers
-        return planner.misfit(offer, case.task, _values(case.inputs), *facts)
+        return planner.misfit(offer, case.task, _known(case), *facts)
 
     async def _refuses(self, offer: Offer, case: Case) -> str | None:
-        if (values := _values(case.inputs)) is None:
+        if (values := _known(case)) is None:
             return None
         schema, inputs = offer.spec.input_schema, offer.declared(values)
         run = self.sandbox.confined if schemas.costly(schema, inputs) else self.sandbox
@@ -178,6 +178,11 @@ class Binding(Judging):
         fault = unknown(task.outcome, [*INPUTS, *self.policies.catalogue.offers], "outcome")
         advice = "correct it, or add a Recipe or a Capability"
         return ProblemError(Reason.NO_CAPABILITY, f"{fault} ({advice})")
+
+
+def _known(case: Case) -> Json | None:
+    """A goal that fans out is given no inputs itself, but may have written them out in full."""
+    return _values(case.inputs or case.task.inputs)
 
 
 def _values(inputs: Inputs | None) -> Json | None:
