@@ -11,7 +11,7 @@ def gated(team, name):
     return submit(team, goal, name=name, reservedDecisions=[decision("go", "a")])
 
 
-def test_decisions_past_the_cap_are_asked_in_turn(team, api, enact):
+def test_decisions_past_the_cap_are_asked_in_turn(team, api, enact, cli):
     enact(caps={"openDecisions": 1})
     first = gated(team, "first")
     first.asks()
@@ -22,6 +22,8 @@ def test_decisions_past_the_cap_are_asked_in_turn(team, api, enact):
     second.asks()
     settle(team)
     assert "open decisions" in third.reaches("Pending", "Held")["summary"]
+    assert "Held: " in cli(team.viewer, "status", third.name)
+    assert "open decisions" in cli(team.approver, "approve", third.name, exits=1)
     team.author.delete("Intent", second.name)
     third.approve_until("Succeeded")
 

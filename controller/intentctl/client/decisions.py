@@ -171,7 +171,9 @@ async def choose(
     pending = await questions(Mandate(session), await session.caller(), [intent], approves=approves)
     if not pending:
         phase = current_status(intent).get("phase", "not yet seen by the controller")
-        raise ClientError(f"Intent {name} waits for no decision: it is {phase}")
+        summary = current_status(intent).get("summary") if phase == "Pending" else None
+        why = f" ({summary})" if summary else ""
+        raise ClientError(f"Intent {name} waits for no decision: it is {phase}{why}")
     named = [question for question in pending if decision in (None, question.decision.id)]
     if not named:
         known = ", ".join(question.decision.id for question in pending)

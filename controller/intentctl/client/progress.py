@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Json
+from intentctl.api.schedule import ScheduleStatus
 from intentctl.api.status import Overlap, PendingDecision, Phase
 from intentctl.client.intents import authors_of, current_status
 from intentctl.client.recipes import pinned
@@ -52,6 +53,7 @@ class Standing:
     """Whether an undo left nothing. None unless the run has failed or been revoked."""
     open_questions: list[Prompt]
     overlaps: list[Overlap]
+    schedule: ScheduleStatus | None
 
     @property
     def ended(self) -> bool:
@@ -103,6 +105,7 @@ async def _standing(session: Session, intent: Json, compiled: Compiled) -> Stand
         dropped=status.get("dropped", []),
         open_questions=[Prompt.parse(prompt) for prompt in status.get("openQuestions", ())],
         overlaps=[Overlap.parse(overlap) for overlap in status.get("overlaps", ())],
+        schedule=ScheduleStatus.parse(status["schedule"]) if "schedule" in status else None,
         remains=status.get("remains", []),
         world_reverted=holds.get("WorldReverted"),
     )

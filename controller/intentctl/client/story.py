@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from intentctl.api.base import Json, timestamp
 from intentctl.client.words import count
+from intentctl.compiler.opinions import described
 from intentctl.engine.transitions import Move
 from intentctl.governance import ledger
 from intentctl.governance.asks import brief
@@ -43,6 +44,10 @@ def story(entries: list[Json]) -> Iterator[tuple[str, tuple[Part, ...]]]:
                     yield at, (verdict, f" {vote['choice']}" if "choice" in vote else "", said)
         elif event == "DecisionOpened":
             yield at, (f"asked {cause}: {evidence['question']}",)
+        elif event == "Compared":
+            yield at, (task, f"compared the proposers: {cause}")
+            for held in evidence.get("positions", ()):
+                yield "", (f"  {held['id']}: {described(held, brief(held['value']))}",)
         elif event == Move.FINISH:
             yield from ((at, (task, f"verified {check}")) for check in evidence.get("verified", ()))
         elif event == Move.STOP:

@@ -66,6 +66,12 @@ def compared(asked: Proposers, answers: list[tuple[Json, Json]]) -> Json:
     return settled(found, enough[0]["id"] if verdict == CONSENSUS else "")
 
 
+def described(position: Json, value: str) -> str:
+    """For people. `value` is the position's, as short text."""
+    voices = f"{position['voices']} independent voice{'s' * (position['voices'] != 1)}"
+    return f"{value}, from {', '.join(position['proposers'])} ({voices})"
+
+
 def settled(comparison: Json, choice: str) -> Json:
     """With no position chosen, there is no value, and all are dissent."""
     positions = comparison["positions"]

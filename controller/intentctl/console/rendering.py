@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from intentctl.api.names import SERVICE_ACCOUNT_PREFIX
 from intentctl.client.words import count, printable
+from intentctl.governance.asks import brief
 
 _UNITS = ("d", 86400), ("h", 3600), ("min", 60)
 
@@ -50,6 +51,7 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters |= {"age": age, "counted": count, "person": person, "sentence": sentence}
+templates.filters["brief"] = brief
 templates.globals["decision_url"] = decision_url
 
 

@@ -8,6 +8,7 @@ from intentctl.api.rules import Option
 from intentctl.compiler.actions import Action, Preview, Target
 from intentctl.compiler.graph import DECIDED, Task
 from intentctl.compiler.hashing import digest
+from intentctl.compiler.opinions import described
 from intentctl.engine.messages import Finding
 from intentctl.engine.state import State
 from intentctl.engine.wish import Contract
@@ -20,18 +21,24 @@ from intentctl.governance.rules import Decision
 def _review(asked: Decision, comparison: Json) -> tuple[Decision, Json]:
     positions = comparison["positions"]
     options = [
-        Option(
-            id=p["id"], description=f"{brief(p['value'])}, from {', '.join(p['proposers'])}"[:1000]
-        )
-        for p in positions
+        Option(id=p["id"], description=described(p, brief(p["value"]))[:1000]) for p in positions
     ]
     decision = replace(
         asked,
         definition=digest([asked.id, asked.definition, positions]),
         options=(*options, Option(id="unresolved", description="None of them")),
+        consequences="The Intent goes on with the value that you choose, and may act on it. "
+        "What it then does is put to a vote only if another decision reserves it.",
     )
-    answers = {one["by"]["capability"]: one["outputs"] for one in comparison["answers"]}
-    return decision, {"positions": {p["id"]: p for p in positions}, "answers": answers}
+    said = {one["by"]["capability"]: _said(one) for one in comparison["answers"]}
+    shown = {p["id"]: {name: said.pop(name) for name in p["proposers"]} for p in positions}
+    return decision, shown | ({"abstained": said} if said else {})
+
+
+def _said(answer: Json) -> Json:
+    """With what it rests on, so that a reviewer sees why several are one voice."""
+    basis = [*filter(None, [answer["by"].get("model")]), *answer["by"].get("basis", ())]
+    return {"says": answer["outputs"]} | ({"restsOn": ", ".join(basis)} if basis else {})
 
 
 def question(contract: Contract, state: State, task: Task, epoch: int, *, ready: bool) -> Finding:

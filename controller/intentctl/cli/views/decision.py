@@ -22,15 +22,15 @@ def _question(screen: Screen, asked: PendingDecision) -> None:
     screen.say(("Decision ", "bold"), (asked.id, "bold yellow"), f", set by {set_by(asked)}")
     _quote(screen, asked.question)
     voters = f" ({', '.join(vote.user for vote in asked.votes)})" if asked.votes else ""
-    _field(screen, "Owners", owners(asked.owners.users, asked.owners.groups))
-    _field(screen, "Approvals", f"{len(asked.votes)} of {asked.quorum}{voters}")
+    field(screen, "Owners", owners(asked.owners.users, asked.owners.groups))
+    field(screen, "Approvals", f"{len(asked.votes)} of {asked.quorum}{voters}")
     for counted in asked.votes:
         if said := " ".join(filter(None, (counted.choice, counted.comment))):
-            _field(screen, "Said", f"{counted.user}: {said}")
+            field(screen, "Said", f"{counted.user}: {said}")
     for label, value in _particulars(asked):
-        _field(screen, label, value)
+        field(screen, label, value)
     for vote in asked.ignored_votes:
-        _field(screen, "Ignored", f"{vote.user or vote.approval}: {vote.why}")
+        field(screen, "Ignored", f"{vote.user or vote.approval}: {vote.why}")
 
 
 def _particulars(asked: PendingDecision) -> list[tuple[str, str]]:
@@ -51,13 +51,13 @@ def _particulars(asked: PendingDecision) -> list[tuple[str, str]]:
     ]
 
 
-def _field(screen: Screen, name: str, value: str) -> None:
+def field(screen: Screen, name: str, value: str) -> None:
     screen.say(value, lead=(f"  {name:<10}", "dim"), hang=" " * 12 + "… ")
 
 
 def _summary(screen: Screen, asked: PendingDecision) -> None:
     for number, line in enumerate(asked.summary):
-        _field(screen, "" if number else "Change", line)
+        field(screen, "" if number else "Change", line)
 
 
 def pending(screen: Screen, asked: PendingDecision) -> None:
@@ -70,9 +70,9 @@ def inbox(screen: Screen, questions: list[Question], hidden: int) -> None:
     for question in questions:
         screen.say((f"Intent {question.namespace}/{question.intent}", "bold"))
         pending(screen, question.decision)
-        _field(screen, "Since", question.decision.since)
+        field(screen, "Since", question.decision.since)
         if question.not_yours:
-            _field(screen, "Not yours", question.not_yours)
+            field(screen, "Not yours", question.not_yours)
         else:
             it = f"{question.intent} -n {question.namespace}"
             screen.command(f"intentctl approve {it} --decision {question.decision.id}")

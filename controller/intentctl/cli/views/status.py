@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from intentctl.api.schedule import ScheduleStatus
 from intentctl.api.status import Overlap, Phase, Reason
 from intentctl.cli.screen import Screen, count
 from intentctl.cli.views import decision, tree
@@ -10,6 +11,7 @@ from intentctl.client.looks import LOOKS
 from intentctl.client.progress import Standing, TaskProgress
 from intentctl.compiler.graph import goal_of
 from intentctl.engine.transitions import Status
+from intentctl.governance.asks import brief
 
 _MOST_ROWS = 25
 _FOLDED_ROWS = 10
@@ -39,11 +41,28 @@ def show(screen: Screen, standing: Standing, *, unfolded: bool = False) -> None:
             screen.heading(title)
             for line in lines:
                 screen.say(line, lead="  ")
+    if standing.schedule:
+        _schedule(screen, standing, standing.schedule)
     for pending in standing.pending_decisions:
         screen.say()
         decision.pending(screen, pending)
     screen.say()
     _answer(screen, standing)
+
+
+def _schedule(screen: Screen, standing: Standing, schedule: ScheduleStatus) -> None:
+    screen.heading("Schedule")
+    due = schedule.next_at or ("none is due" if standing.ended else "not before this one has ended")
+    paused = standing.phase is Phase.PAUSED
+    decision.field(screen, "Next run", "none while it is paused" if paused else due)
+    carried = [f"{name}: {brief(value)}" for name, value in (schedule.carried or {}).items()]
+    if len(carried) > _FOLDED_ROWS:
+        carried[_FOLDED_ROWS:] = [f"and {len(carried) - _FOLDED_ROWS} more; -o json has all"]
+    for number, line in enumerate(carried):
+        decision.field(screen, "" if number else "Carried", line)
+    if results := Counter(past.result for past in schedule.earlier):
+        totals = ", ".join(f"{number} {result}" for result, number in results.items())
+        decision.field(screen, "Earlier", f"the last {count(results.total(), 'run')}: {totals}")
 
 
 def _overlap(overlap: Overlap) -> str:
@@ -104,6 +123,12 @@ def _answer(screen: Screen, standing: Standing) -> None:
             advice = "if this lasts, check that the controller is running"
         case Phase.AWAITING_APPROVAL:
             advice, command = "an owner reviews the change with", f"intentctl approve {it}"
+            if all(pending.options for pending in standing.pending_decisions):
+                advice, command = "an owner reviews and chooses with", f"{command} --option ID"
+        case Phase.PENDING if standing.reason == "Scheduled":
+            advice, command = "nothing; or, to run it now", f"intentctl retry {it}"
+        case Phase.PENDING if standing.reason == "Held":
+            label, message = "Held", message.removesuffix("; it goes on by itself")
         case Phase.NEEDS_CLARIFICATION if standing.reason == Reason.AWAITING_ADOPTION:
             message, _, command = standing.message.rpartition("; run: ")
             advice = "see the candidates, and choose one, with"
@@ -130,6 +155,8 @@ def _answer(screen: Screen, standing: Standing) -> None:
             label, advice = f"Failed ({standing.reason})", "edit the Intent, or run"
             if standing.reason == Reason.OUTCOME_UNKNOWN:
                 advice = f"check what happened in the cluster; then {advice}"
+            elif standing.schedule and standing.schedule.next_at:
+                advice = f"wait for the next run, {advice}"
             command = f"intentctl retry {it}"
         case Phase.SUCCEEDED | Phase.REVOKED:
             label = "Result"
