@@ -36,6 +36,8 @@ spec:
       jsonPath: .metadata.creationTimestamp
     subresources:
       status: {}
+    selectableFields:
+    - jsonPath: .status.phase
     schema:
       openAPIV3Schema:
         description: A change to the cluster, with its limits and the decisions that belong to people.

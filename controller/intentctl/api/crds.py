@@ -44,6 +44,7 @@ def crd(resource: type[Resource]) -> Json:
             for name, shown_as, path in (*resource.columns, _AGE)
         ],
         **({"subresources": {"status": {}}} if resource.status_subresource else {}),
+        **({"selectableFields": [{"jsonPath": ".status.phase"}]} if resource is Intent else {}),
         "schema": {"openAPIV3Schema": structural(resource)},
     }
     return {

@@ -14,6 +14,7 @@ from intentctl.api.status import PendingDecision, Phase
 from intentctl.client.errors import ClientError
 from intentctl.client.intents import authors_of, current_status
 from intentctl.client.session import Caller, Session
+from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Need
 from intentctl.engine.state import State
@@ -148,11 +149,17 @@ async def questions(
 
 
 async def inbox(session: Session, *, everywhere: bool = False) -> list[Question]:
-    """Every pending decision that the caller can see, the oldest first."""
+    """Every pending decision that the caller can see, the oldest first. It is read from the API
+    server's cache, which may lag by a moment."""
     path = names.path("intents") if everywhere else session.path("intents")
-    caller, mandate, found = await session.caller(), Mandate(session), []
-    async for page in session.connection.pages(path, limit=100):
-        found += await questions(mandate, caller, page["items"])
+    try:
+        unfinished = {"fieldSelector": f"status.phase!={Phase.SUCCEEDED}", "resourceVersion": "0"}
+        intents = await session.connection.items(path, **unfinished)
+    except ApiError as error:
+        if error.status != 400:  # Kubernetes 1.30 selects by no field of a custom resource
+            raise
+        intents = await session.connection.items(path)
+    found = await questions(Mandate(session), await session.caller(), intents)
     return sorted(found, key=lambda question: question.decision.since)
 
 

@@ -29,14 +29,17 @@ async def names_in(session: Session, *, everywhere: bool) -> list[tuple[str, str
     )
 
 
-async def in_cluster(session: Session, name: str) -> list[History]:
+async def in_cluster(session: Session, name: str, *, cached: bool = False) -> list[History]:
     """The history of each Intent that has had this name, as of one commit.
 
     The plan is read first: all that it has trimmed or names is in Records by then. Records that go
     past it are left out only if the plan has moved on too, or an old plan could hide them.
+    `cached` is far quicker among many Records, but may lack the latest.
     """
     connection, path = session.connection, session.path("capabilityplans", name)
     selector = f"{names.INTENT_LABEL}={name},{names.HOLDS_LABEL}!=state"
+
+    source: Json = {"resourceVersion": "0"} if cached else {}
 
     def part(uid: str, **content: object) -> History:
         about = {"namespace": session.namespace, "intent": name, "intentUid": uid, "records": []}
@@ -45,7 +48,7 @@ async def in_cluster(session: Session, name: str) -> list[History]:
     while True:
         plan = await connection.find(path)
         listed = await connection.items(
-            session.path("records"), limit=_RECORDS_A_PAGE, labelSelector=selector
+            session.path("records"), limit=_RECORDS_A_PAGE, labelSelector=selector, **source
         )
         now = await connection.find(path, accept=METADATA)
         found = [

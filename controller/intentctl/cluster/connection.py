@@ -255,6 +255,7 @@ class Connection:
     async def pages(self, path: str, limit: int = 500, **options: Any) -> AsyncIterator[Json]:
         page = await self.call("GET", path, limit=limit, **options)
         yield page
+        options.pop("resourceVersion", None)  # the token holds it
         while token := page["metadata"].get("continue"):
             page = await self.call("GET", path, limit=limit, **options, **{"continue": token})
             yield page

@@ -37,6 +37,11 @@ async def server(visit: Visit) -> AsyncIterator[Said]:
         yield Said("ok", f"Kubernetes {version}")
 
 
+def _defined(definition: Json) -> list[Json]:
+    """Kubernetes 1.30 drops selectableFields."""
+    return [version | {"selectableFields": None} for version in definition["spec"]["versions"]]
+
+
 async def definitions(visit: Visit) -> AsyncIterator[Said]:
     served = await visit.connection.find(f"/apis/{names.API_VERSION}") or {"resources": []}
     plurals = {resource["name"] for resource in served["resources"]}
@@ -46,7 +51,7 @@ async def definitions(visit: Visit) -> AsyncIterator[Said]:
     path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
     stored = await together(visit.connection.call("GET", f"{path}/{name_of(w)}") for w in wanted)
     pairs = zip(wanted, stored, strict=True)
-    if other := [name_of(w) for w, s in pairs if w["spec"]["versions"] != s["spec"]["versions"]]:
+    if other := [name_of(w) for w, s in pairs if _defined(w) != _defined(s)]:
         fix = f"use the intentctl of the chart's version, or {visit.reinstall}"
         yield Said("fault", f"not as this intentctl defines them: {few(other, 8)}", fix)
     elif not absent:

@@ -114,8 +114,11 @@ async def objects_of(session: Session, about: Dossier) -> dict[str, list[Identit
 
 async def history_of(session: Session, name: str, intent: Json | None) -> History | None:
     """That of this very Intent; with none, that of the last one which had the name."""
-    found = await histories.in_cluster(session, name)
-    own = [h for h in found if not intent or h.intent_uid == intent["metadata"]["uid"]]
+    for cached in (True, False):
+        found = await histories.in_cluster(session, name, cached=cached)
+        own = [h for h in found if not intent or h.intent_uid == intent["metadata"]["uid"]]
+        if own and not flaws(own[-1]):  # a flaw may be only the cache's delay
+            break
     return own[-1] if own else None
 
 
