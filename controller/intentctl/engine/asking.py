@@ -6,6 +6,7 @@ from math import ceil, inf
 from intentctl.api.status import Exhibit, Problem, Reason
 from intentctl.compiler.actions import Action
 from intentctl.compiler.graph import Task
+from intentctl.compiler.ordering import downstream
 from intentctl.engine import pressure, promoting
 from intentctl.engine.gate import approved, ungranted, unused, vote_evidence
 from intentctl.engine.state import Cause
@@ -65,7 +66,10 @@ def _withdraw(turn: Turn, ask: Ask, current: Wanted) -> bool:
     waiting = [shown.action in current for shown in unused(turn, ask)]
     # A task passes only as a whole, so one that has gained an action could never use this ask.
     asking = {shown.task for shown in unused(turn, ask)}
-    grown = any(task in asking and id not in ask.ids for id, (task, _) in current.items())
+    gained = {task for id, (task, _) in current.items() if id not in ask.ids}
+    # Nor could one that waits for a task which needs the decision's next ask.
+    due = {task for task in gained if turn.ready(turn.memory.open[task])}
+    grown = asking & (gained | downstream(turn.memory.open.values(), due) if due else gained)
     if waiting and all(waiting) and not grown:
         return False
     if waiting:

@@ -1,0 +1,38 @@
+"""An ask that later steps have still to use does not keep an earlier step from asking."""
+
+from tests.support import applied, config_map, eventually
+from tests.support.runs import data, decision, submit
+from tests.support.world import patched
+
+
+def test_a_step_whose_object_changed_as_the_vote_came_is_asked_about_again(team):
+    verbs = ["get", "create", "patch", "delete"]  # with no watch, the vote is seen first
+    rule = {"apiGroups": [""], "resources": ["configmaps"], "verbs": verbs}
+    team.admin.patch("Role", "deployer", {"rules": [rule]})
+    eventually(lambda: not team.deployer.can("watch", "configmaps"), interval=0.01)
+    team.admin.create(config_map("a", v="1"))
+    goals = patched("a", config_map("a", v="2")), applied("b", config_map("b"), dependsOn=["a"])
+    run = submit(team, *goals, reservedDecisions=[decision("go", "a", "b")])
+    ask = run.asks()
+    team.admin.patch("ConfigMap", "a", {"data": {"v": "hotfix"}})
+    run.vote(ask)
+    again = run.asks(other_than=ask)
+    assert (data(team, "a"), data(team, "b")) == ({"v": "hotfix"}, None)
+    run.vote(again)
+    run.reaches("Succeeded")
+
+
+def test_a_step_that_is_resolved_late_is_asked_about_before_one_that_waits_for_it(team):
+    late = config_map("b", uid="${{ goals.a.outputs.objects[0].metadata.uid }}")
+    run = submit(
+        team,
+        applied("a", config_map("a")),
+        applied("b", late),
+        applied("c", config_map("c"), dependsOn=["b"]),
+        reservedDecisions=[decision("go", "a", "b", "c")],
+    )
+    run.vote(ask := run.asks())
+    again = run.asks(other_than=ask)
+    assert data(team, "b") is None
+    run.vote(again)
+    run.reaches("Succeeded")
