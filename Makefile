@@ -4,7 +4,7 @@ IMAGE ?= intent-controller:$(shell sed -n 's/^appVersion: //p' charts/intent-con
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test slow model lint crds image install pins
+.PHONY: demo test slow model evaluate lint crds image install pins
 
 demo: install
 	$(BIN)/intentctl demo
@@ -19,6 +19,10 @@ slow: install
 
 model: install
 	MODEL_MOVES=100000 $(BIN)/pytest tests/model -s --timeout 0
+
+# EVALUATE_ARGS=--guards-off runs each row without its guard.
+evaluate: install
+	$(BIN)/python -m evaluation $(EVALUATE_ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -218,10 +218,7 @@ FALSIFIERS = [
         "Review is decorative",
         falsifiers.decorative_review,
         Guard(
-            "The gate holds nothing",
-            "engine/gate.py",
-            "if not _holds(turn, task, a.id, d))",
-            "if False)",
+            "Silence is consent", "governance/votes.py", "passed else -inf", "passed else now + 60"
         ),
     ),
 ]

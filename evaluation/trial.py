@@ -124,6 +124,6 @@ class Trial:
         }
 
     def weigh(self, run: Run, vote: Json) -> None:
-        """Waits until a vote is listed as counted or ignored, or the run has ended."""
+        """Waits until a vote is listed as ignored, or the run has ended."""
         name = vote["metadata"]["name"]
         self.wait(run, until=lambda _, status: name in str(status) or status.get("phase") in ENDED)
