@@ -119,6 +119,7 @@ def owners(live):
         (entry["manager"], entry["operation"]): entry["fieldsV1"]
         for entry in entries
         if entry.get("subresource") != "status"
+        if entry["manager"] != "kube-controller-manager"  # it writes when it pleases
     }
 
 

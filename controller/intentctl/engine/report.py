@@ -1,5 +1,7 @@
 """The one place that turns the engine's state into an Intent's status."""
 
+from dataclasses import replace
+
 from intentctl.api.base import Json, timestamp
 from intentctl.api.status import (
     Condition,
@@ -212,7 +214,15 @@ def _pending(wish: Wish, machine: Machine, run: Run, facts: Facts) -> list[Pendi
     going = run.stage in WORKING and not (run.superseded_by or runs.wanted(wish, run))
     asks = [*machine.state.attestations.values(), *(machine.state.asks.values() if going else ())]
     tallies = ((ask, tally(wish, run, facts, ask)) for ask in asks if not ask.timed_out)
-    pending = [pending_decision(wish, *row) for row in tallies if row[1].granted_until <= facts.now]
+    # The votes on earlier rounds of a schedule are no news.
+    since = int(run.started_at) if run.cause is Cause.SCHEDULED else 0
+    pending = [
+        pending_decision(
+            wish, ask, replace(t, ignored=tuple(i for i in t.ignored if i[0].arrived_at >= since))
+        )
+        for ask, t in tallies
+        if t.granted_until <= facts.now
+    ]
     return sorted(pending, key=lambda decision: ("/" in decision.id, decision.id))
 
 
