@@ -34,10 +34,10 @@ JSON_PATCH = "application/json-patch+json"
 METADATA = f"{JSON};as=PartialObjectMetadata;g=meta.k8s.io;v=v1,{JSON}"
 METADATA_LIST = f"{JSON};as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,{JSON}"
 
-WATCH_SECONDS = 240
+WATCH_SECONDS = 60
 _RELOAD_SECONDS = 300
 _TIMEOUT = aiohttp.ClientTimeout(total=35)
-_WATCH_TIMEOUT = aiohttp.ClientTimeout(total=WATCH_SECONDS + 10, sock_connect=10, sock_read=75)
+_WATCH_TIMEOUT = aiohttp.ClientTimeout(total=WATCH_SECONDS + 10, sock_connect=10)
 _FAILURES = "0", "401", "403", "429", "5xx"
 _REVIEWS = "/apis/authorization.k8s.io/"
 _TRIES_WHEN_THROTTLED = 5

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+from math import prod
 from typing import Any
 
 from intentctl.api.base import Json, seconds
@@ -14,6 +17,11 @@ from intentctl.compiler.templates import Template
 
 Catalogue = Mapping[str, Sequence[Offer]]
 """The offers for each outcome."""
+
+Option = tuple[str, float, frozenset[str]]
+"""A permitted capability's name, score and effects."""
+
+MOST_TASKS_TOGETHER, MOST_PLANS = 32, 1024
 
 _WEIGHTS = {"cost": 1.0, "risk": 1.0, "latency": 0.01, "irreversibility": 2.0}
 _WEIGHTS |= {"verifiability": 0.5, "permissions": 0.1}
@@ -115,3 +123,18 @@ def score(action: Action, weight: Mapping[str, float]) -> float:
         "permissions": len(action.effects) + len(action.rights),
     }
     return round(sum(weight[name] * value for name, value in measures.items()), 6)
+
+
+@lru_cache(256)
+def leanest(tasks: tuple[tuple[Option, ...], ...], weight: float) -> tuple[str, ...]:
+    """A capability for each task, with the lowest score in all if a shared effect counts once.
+
+    Each task's options come best first, and past the limit each takes its own best.
+    """
+
+    def total(plan: tuple[Option, ...]) -> float:
+        held = [effect for _, _, effects in plan for effect in effects]
+        return round(sum(score for _, score, _ in plan) - weight * (len(held) - len(set(held))), 6)
+
+    few = tasks if prod(map(len, tasks)) <= MOST_PLANS else tuple(own[:1] for own in tasks)
+    return tuple(name for name, _, _ in min(product(*few), key=total))

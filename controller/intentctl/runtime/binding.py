@@ -77,6 +77,9 @@ class Binding(Judging):
                 (score + sum(rule.weight for rule in finding.objections), offer.name, finding)
             )
         fitting.sort(key=lambda row: row[:2])
+        if fitting[1:]:
+            best = self._leanest(task, [row[:2] for row in fitting], weights["permissions"])
+            fitting.sort(key=lambda row: row[1] != best)
         self.candidates[task.id] = (
             *(
                 Candidate(
@@ -92,6 +95,25 @@ class Binding(Judging):
             raise min(refusals, key=lambda row: row[0])[1] if refusals else self._none(task, lost)
         spare = self._spare(task, [row[2] for row in fitting])
         return replace(fitting[0][2], spare=spare, candidates=self.candidates[task.id])
+
+    def _leanest(self, task: Task, own: list[tuple[float, str]], weight: float) -> str:
+        """Its capability in the best plan for all the tasks whose candidates are known."""
+        if max(len(self.state.candidates), len(self.candidates)) > planner.MOST_TASKS_TOGETHER:
+            return own[0][1]
+        scored = {}
+        for name, found in {**self.state.candidates, **self.candidates}.items():
+            free = self.state.progress(name).open and name not in self.state.calls
+            rows = [(c.score, c.capability) for c in found if c.score is not None]
+            scored[name] = sorted(rows) if free else rows[:1]
+        scored[task.id] = own
+        offers = (offer for listed in self.policies.catalogue.offers.values() for offer in listed)
+        effects = {offer.name: frozenset(offer.spec.effects) for offer in offers}
+        names = sorted(name for name in scored if scored[name])
+        options = tuple(
+            tuple((n, score, effects.get(n, frozenset())) for score, n in scored[name])
+            for name in names
+        )
+        return planner.leanest(options, weight)[names.index(task.id)]
 
     def _budget(self) -> tuple[float, int]:
         """The most that a run may spend, and how often a task may escalate."""

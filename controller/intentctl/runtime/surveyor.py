@@ -8,6 +8,7 @@ from intentctl.compiler.actions import Preview, Target, output
 from intentctl.compiler.certificate import needs
 from intentctl.compiler.graph import Graph, Task
 from intentctl.compiler.ordering import downstream
+from intentctl.compiler.planner import MOST_TASKS_TOGETHER
 from intentctl.engine.messages import Finding, Survey, Surveyed
 from intentctl.governance.evidence import exhibits, sources
 from intentctl.runtime.inspector import Inspector
@@ -38,6 +39,10 @@ class Surveyor(Inspector):
                     errors[name] = error
 
         await together(work() for _ in range(min(len(job.tasks), _TASKS_AT_ONCE)))
+        if 1 < len(self.candidates) <= MOST_TASKS_TOGETHER:  # now each knows of the others
+            choosing = (n for n, found in self.candidates.items() if len(found) > 1)
+            queue = iter([(n, job.tasks[n]) for n in choosing if n in findings])
+            await work()
         await self.current(set())
         ordered = {name: findings[name] for name in job.tasks if name in findings}
         faults = [errors[name] for name in job.tasks if name in errors]
