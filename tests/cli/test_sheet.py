@@ -237,6 +237,19 @@ def test_an_approval_waits_for_the_pause_beside_it(team, book):
     assert data(team, "it") is None
 
 
+def test_a_pause_of_a_paused_intent_holds_back_no_approval(team, book):
+    run = gated(team, "it")
+    run.asks()
+    run.desire("Paused")
+    run.reaches("Paused")
+    book.export()
+    book.write("Intents", "it", Command="pause")
+    book.write(REVIEWS, "it", Command="approve")
+    book.take(by=team.approver)
+    assert [command["result"] for command in book.said["commands"]] == ["already", "done"]
+    assert data(team, "it") is None
+
+
 def test_export_lists_and_replaces_nothing_else(team, book, monkeypatch):
     maps = [config_map(f"c{n}", v="1") for n in range(30)]
     once = {"lifecycle": "Once"}

@@ -3,12 +3,14 @@
 import zipfile
 from datetime import datetime
 from io import BytesIO
+from types import SimpleNamespace
 
 import pytest
 from openpyxl import Workbook, load_workbook
 
+from intentctl.api.status import PendingDecision
 from intentctl.client.errors import ClientError
-from intentctl.workbook import keys, layout, opening, reading, text, writing
+from intentctl.workbook import keys, layout, opening, reading, rows, text, writing
 from intentctl.workbook.keys import Key
 from intentctl.workbook.rows import Line
 
@@ -196,3 +198,77 @@ def test_users_text_is_stored_as_text(said):
     assert (cell.data_type, cell.quotePrefix) == ("s", said[0] in "=+-@")
     assert len(cell.value.encode("utf-16-le")) // 2 <= 32_767
     assert cell.value == said if text.fits(said) else cell.value.endswith("[cut]")
+
+
+def written(tmp_path, tables):
+    """With `pause` for the first Intent."""
+    book = load_workbook(BytesIO(writing.render(tables)))
+    book["Intents"]["B2"] = "pause"
+    book.save(tmp_path / "ops.xlsx")
+    return [(o.key.name, o.fault) for o in reading.read(tmp_path / "ops.xlsx").orders]
+
+
+def saying(table, *said):
+    usual = line(table, "a")
+    return Line((*said, *usual.values[len(said) :]), usual.key)
+
+
+@pytest.mark.parametrize("said", [("a", "shop", "Row key."), ("row-key", "intent", "Phase", "run")])
+def test_a_row_that_spells_titles_keeps_its_command(tmp_path, said):
+    assert written(tmp_path, {layout.INTENTS: [saying(layout.INTENTS, *said)]}) == [("a", "")]
+
+
+def test_one_title_above_the_header_is_no_header(book, read):
+    book["Intents"].insert_rows(1)
+    book["Intents"]["A1"] = "Row key"
+    assert [(o.command, o.fault) for o in read(book).orders] == [("pause", "")]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("v2:fb04dc",),
+        (str(Key("intents")),),
+        ("row-key", "rowkey"),
+        ("row-key", "rowkey", "Intent", "Namespace", "Command"),
+    ],
+)
+def test_text_on_a_sheet_without_keys_refuses_nothing(tmp_path, said):
+    tables = {
+        layout.INTENTS: [line(layout.INTENTS, "a")],
+        layout.AUDIT: [saying(layout.AUDIT, *said)],
+    }
+    assert written(tmp_path, tables) == [("a", "")]
+
+
+def test_exported_rows_that_have_lost_their_header_are_refused(book, read):
+    book["Intents"].delete_rows(1)
+    with pytest.raises(ClientError, match="sheet Intents has no header"):
+        read(book)
+
+
+@pytest.mark.parametrize(
+    "title", ["Question", "Change", "Cannot be undone", "To consider", "Summary"]
+)
+def test_a_cell_that_is_taller_than_its_row_says_so_and_still_binds(read, title):
+    table = layout.INTENTS if title == "Summary" else layout.REVIEWS
+    values = ["line\n" * 40 if column.title == title else "short" for column in table.data]
+    tall = Line(tuple(values), line(table, "a").key)
+    book = load_workbook(BytesIO(writing.render({table: [tall]})))
+    cells = zip(*book[table.title].values, strict=True)
+    assert [name for name, value in cells if str(value).startswith(writing.TALL)] == [title]
+    book[table.title]["B2"] = table.verbs[0].value
+    assert [order.fault for order in read(book).orders] == [""]
+
+
+def test_broken_rules_and_evidence_come_before_the_authors_prose():
+    asked = PendingDecision.model_construct(
+        consequences="Little",
+        affects=["someone"] * 30,
+        cautions=["assumes: all is well", "breaks no-friday"],
+        evidence=[SimpleNamespace(id="errors", source="probe", value="9")],
+    )
+    assert rows.considerations(asked).split("\n")[:2] == [
+        "Caution: breaks no-friday",
+        "Evidence errors: probe = 9",
+    ]

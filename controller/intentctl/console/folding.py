@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import inf
 
 from intentctl.client import differences, stakes
+from intentctl.client.differences import Budget
 from intentctl.client.words import printable
 from intentctl.governance.asks import Shown
 
@@ -26,12 +27,13 @@ class Diff:
     """How many more lines there are; None if it is folded whole."""
 
 
-def whole(number: int, shown: Shown, room: float = inf) -> Diff:
+def _diff(number: int, shown: Shown, budget: Budget, room: float = inf) -> Diff:
     lines = []
     for change in shown.changes:
         lines += [(FIELD, printable(change.path))] * bool(change.path)
         lines += [
-            (_KINDS[it[0]], it if it[0] == "@" else it[1:]) for it in differences.lines(change)
+            (_KINDS[it[0]], it if it[0] == "@" else it[1:])
+            for it in differences.lines(change, budget)
         ]
     for at, (_, text) in enumerate(lines):
         if (room := room - _rows(text)) < 0:
@@ -39,12 +41,18 @@ def whole(number: int, shown: Shown, room: float = inf) -> Diff:
     return Diff(number, shown, lines, 0)
 
 
+def unfolded(actions: Sequence[Shown], only: str | None) -> list[Diff]:
+    """The action of that number, or all."""
+    budget = Budget()
+    return [_diff(at, shown, budget) for at, shown in enumerate(actions) if only in (None, str(at))]
+
+
 def fitted(actions: Sequence[Shown]) -> list[Diff]:
     """The gravest actions are the last to be folded."""
-    room, diffs = _ROWS_OF_PAGE, {}
+    room, budget, diffs = _ROWS_OF_PAGE, Budget(), {}
     for number, shown in sorted(enumerate(actions), key=lambda at: stakes.of_action(at[1]).rank):
         if room > 0 or not shown.changes:
-            diffs[number] = whole(number, shown, _ROWS_OF_ACTION)
+            diffs[number] = _diff(number, shown, budget, _ROWS_OF_ACTION)
             room -= sum(_rows(text) for _, text in diffs[number].lines)
         else:
             diffs[number] = Diff(number, shown, [], None)

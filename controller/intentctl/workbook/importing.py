@@ -12,6 +12,7 @@ from intentctl.client import decisions, histories, intents, voting
 from intentctl.client.actuals import actuals
 from intentctl.client.answering import typed
 from intentctl.client.archive import Archive
+from intentctl.client.differences import Budget
 from intentctl.client.errors import ClientError
 from intentctl.client.intents import Seen, StaleError
 from intentctl.client.knowledge.answers import Gaps
@@ -149,6 +150,8 @@ class Import:
             return Step(order, Result.ALREADY, "it has been retried since the export")
         generation = int(key.generation) if key.generation.isdecimal() else 0
         Seen(key.uid, generation, key.retry if retried else now.retry).check(intent)
+        if verb is Verb.PAUSE and row.desired_state == _DESIRES[verb]:
+            return Step(order, Result.ALREADY, "it is paused")
         if verb in _WRITES:
             _applies(verb, key, row)
             if not await home.may("patch", "intents", key.name):
@@ -181,9 +184,8 @@ class Import:
         if question.not_yours:
             raise ClientError(f"it is not yours to decide: {question.not_yours}")
         review = await decisions.review(home, question)
-        if approves and (
-            key.cut or review.actions is None or not text.fits(text.change(review.actions))
-        ):
+        actions = None if key.cut else review.actions
+        if approves and (actions is None or not text.fits(text.change(actions, Budget()))):
             instead = f"intentctl approve {key.name} -n {key.namespace}"
             raise ClientError(f"the sheet does not show the whole change; use `{instead}`")
         stated = voting.statement(question, approves=approves, comment=order.comment or None)

@@ -13,7 +13,7 @@ from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
 from intentctl.cluster.connection import ApiError
 from intentctl.governance.dsse import Keys
-from intentctl.workbook.layout import VERSION
+from intentctl.workbook.layout import TABLES, VERSION
 
 MARK = 6
 
@@ -67,6 +67,15 @@ class Key:
         if version != VERSION:
             raise other_version(version)
         return cls(*parts) if 0 < len(parts) <= len(fields(cls)) else None
+
+    @classmethod
+    def among_text(cls, value: object) -> "Key | None":
+        """For a cell that may hold anyone's text: only a whole key of this version counts."""
+        ours = str(value).strip().lower().startswith(f"{VERSION}:")
+        if not (ours and (key := cls.parse(value))):
+            return None
+        whole = any((key.table, len(key.marks)) == (t.code, MARK * len(t.data)) for t in TABLES)
+        return key if whole and key.uid else None
 
 
 def other_version(version: str) -> ClientError:

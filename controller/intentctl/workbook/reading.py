@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from intentctl.client.errors import ClientError
@@ -52,9 +53,32 @@ def _plain(title: object) -> str:
     return "".join(filter(str.isalnum, str(title)[:100])).casefold()
 
 
+def _titles(*tables: Table) -> set[str]:
+    return {_plain(column.title) for table in tables for column in table.columns}
+
+
+_TITLES = _titles(*layout.TABLES)
+_TELLING = {_plain(KEY.title), _plain(COMMAND.title)}
+_FEWEST_TITLES = 3
+_KEYLESS = [_titles(table) for table in layout.TABLES if KEY not in table.columns]
+
+
 def _is_header(cells: Cells) -> bool:
-    titles = set(map(_plain, cells.values()))
-    return _plain(KEY.title) in titles or {_plain(COMMAND.title), "intent"} <= titles
+    """Users' text can spell any title, so a row that holds a key is never one."""
+    titles = _TITLES.intersection(map(_plain, cells.values()))
+    headed = len(titles) >= _FEWEST_TITLES and bool(titles & _TELLING)
+    return headed and not any(map(Key.among_text, cells.values()))
+
+
+def _header(grid: Grid) -> int | None:
+    """What is below the header of a table that has no keys is data, whatever it spells."""
+
+    def heads_no_such_table(row: int) -> bool:
+        titles = set(map(_plain, grid.rows[row].values()))
+        return not any(keyless <= titles for keyless in _KEYLESS)
+
+    above = takewhile(heads_no_such_table, grid.rows)
+    return next((row for row in above if _is_header(grid.rows[row])), None)
 
 
 class _Sheet:
@@ -172,10 +196,9 @@ def read(path: Path) -> Book:
     grids, sheets = opening.grids(path, _is_header), []
     _check_version(grids)
     for grid in grids:
-        header = next((n for n, cells in grid.rows.items() if _is_header(cells)), None)
-        sheet = _Sheet(grid, header) if header else None
+        sheet = _Sheet(grid, header) if (header := _header(grid)) else None
         sheets += [sheet] if sheet else []
-        keys = sheet.keys.values() if sheet else map(Key.parse, _values(grid))
+        keys = sheet.keys.values() if sheet else map(Key.among_text, _values(grid))
         if not (sheet and sheet.places(COMMAND)) and any(k and k.table in _COMMANDED for k in keys):
             within = f"among its first {opening.HEADER_WITHIN} rows"
             raise ClientError(f"sheet {grid.title} has no header with {COMMAND.title} {within}")

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 
 from intentctl.api import names
 from intentctl.api.base import Json, moment, timestamp
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client import decisions, health, reading
 from intentctl.client.actuals import Actual
+from intentctl.client.differences import Budget
 from intentctl.client.errors import ClientError
 from intentctl.client.knowledge.answers import clipped
 from intentctl.client.knowledge.dossiers import readiness
@@ -33,8 +35,6 @@ CUT = "CUT: THIS CANNOT BE APPROVED FROM THE SHEET."
 
 _PASSED = Status.DONE, Status.SKIPPED
 _SETTLED = *_PASSED, Status.UNDONE, Status.CANCELLED
-_SEEN_AT_ONCE = 30
-"""Lines of a change that the tallest row shows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +84,7 @@ def _intents(taken: Snapshot) -> Iterator[Line]:
         yield Line(values, _key(taken, subject))
 
 
-def _reviews(taken: Snapshot) -> Iterator[Line]:
+def _reviews(taken: Snapshot, budget: Budget) -> Iterator[Line]:
     waiting = [(subject, asked) for subject in taken.subjects for asked in subject.row.pending]
     for subject, asked in sorted(waiting, key=lambda pair: pair[1].since):
         row, intent = subject.row, subject.about.intent
@@ -92,7 +92,7 @@ def _reviews(taken: Snapshot) -> Iterator[Line]:
             actions = decisions.frozen_actions(intent, subject.about.state, asked)
         except ClientError:
             actions = None
-        change, whole = _change(subject, asked, actions)
+        change, whole = _change(subject, asked, actions, budget)
         final = [shown.title for shown in actions or () if not shown.reversible]
         voters = (" ".join(filter(None, (v.user, v.choice, v.comment))) for v in asked.votes)
         values = (
@@ -114,12 +114,10 @@ def _group(name: str) -> str:
 
 
 def _change(
-    subject: Subject, asked: PendingDecision, actions: tuple[Shown, ...] | None
+    subject: Subject, asked: PendingDecision, actions: tuple[Shown, ...] | None, budget: Budget
 ) -> tuple[str, bool]:
     """The cell, and whether the row holds all that the digest stands for."""
-    change = text.change(actions or ())
-    if text.height(change, layout.CHANGE.width) > _SEEN_AT_ONCE:
-        change = f"[This may be taller than its row: open the cell to read to the end]\n{change}"
+    change = text.change(actions or (), budget)
     if actions is not None and text.fits(change) and text.fits(considerations(asked)):
         return change, True
     why = "The plan could not be read" if actions is None else "It is too long for a cell"
@@ -128,8 +126,12 @@ def _change(
 
 
 def considerations(asked: PendingDecision) -> str:
+    """Broken rules and evidence come first, where no prose can push them out of sight."""
+    broken = [caution for caution in asked.cautions or () if caution.startswith("breaks ")]
     return text.lines(
         [
+            *(f"Caution: {caution}" for caution in broken),
+            *(f"Evidence {one.id}: {one.source} = {one.value}" for one in asked.evidence or ()),
             *(
                 f"Option {one.id}: {one.description or ''}".rstrip(": ")
                 for one in asked.options or ()
@@ -141,9 +143,8 @@ def considerations(asked: PendingDecision) -> str:
             ),
             *[f"Follows: {asked.consequences}"] * bool(asked.consequences),
             *[f"Closes: {asked.times_out_at}"] * bool(asked.times_out_at),
+            *(f"Caution: {caution}" for caution in asked.cautions or () if caution not in broken),
             *(f"Affects: {subject}" for subject in asked.affects or ()),
-            *(f"Caution: {caution}" for caution in asked.cautions or ()),
-            *(f"Evidence {one.id}: {one.source} = {one.value}" for one in asked.evidence or ()),
         ]
     )
 
@@ -250,11 +251,11 @@ def meaning(actual: Actual, kept: bool) -> str:
     return "changed since its task ran" + ("" if kept else "; this Intent repairs nothing")
 
 
-def _actuals(taken: Snapshot) -> Iterator[Line]:
+def _actuals(taken: Snapshot, budget: Budget) -> Iterator[Line]:
     for subject in taken.subjects:
         it, found = (subject.row.name, subject.row.namespace), subject.actuals
         for one in found.objects:
-            differences = text.lines(line[2:] for line in text.differences(one.differences))
+            differences = text.lines(line[2:] for line in text.differences(one.differences, budget))
             yield _line(
                 *it, one.object, one.task, one.verdict, meaning(one, found.kept), differences
             )
@@ -325,7 +326,9 @@ def _guide(taken: Snapshot, omitted: list[str]) -> Iterator[Line]:
 
 def tables(taken: Snapshot) -> tuple[dict[Table, list[Line]], list[str]]:
     """The lines of each table, and what they leave out."""
-    sources = _intents, _reviews, _frontier, _tasks, _evidence, _actuals, _audit, _health
+    budget = Budget()
+    reviews, actuals = partial(_reviews, budget=budget), partial(_actuals, budget=budget)
+    sources = _intents, reviews, _frontier, _tasks, _evidence, actuals, _audit, _health
     found, omitted = {}, list(taken.unread)
     for table, source in zip(layout.TABLES, sources, strict=False):
         lines = source(taken)

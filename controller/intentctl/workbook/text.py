@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from math import ceil
 
+from intentctl.client.differences import Budget
 from intentctl.client.differences import lines as diff_lines
 from intentctl.client.words import printable
 from intentctl.compiler.fields import Change
@@ -39,17 +40,17 @@ def height(text: str, width: int) -> int:
     return sum(1 if len(s) <= room else ceil(len(s) / (room * 0.85)) for s in text.split("\n"))
 
 
-def differences(changes: Iterable[Change]) -> list[str]:
+def differences(changes: Iterable[Change], budget: Budget) -> list[str]:
     found = []
     for change in changes:
         found += [f"  {change.path}:"] * bool(change.path)
-        found += [f"  {line[0]} {line[1:]}" for line in diff_lines(change)]
+        found += [f"  {line[0]} {line[1:]}" for line in diff_lines(change, budget)]
     return found
 
 
-def change(actions: Iterable[Shown]) -> str:
+def change(actions: Iterable[Shown], budget: Budget) -> str:
     found = []
     for shown in actions:
-        found += [f"{shown.title} (goal {shown.task})", *differences(shown.changes)]
+        found += [f"{shown.title} (goal {shown.task})", *differences(shown.changes, budget)]
         found += [f"  If the run fails: {shown.undo}"] * bool(shown.undo)
     return lines(found)

@@ -41,6 +41,9 @@ _TONE_OF = {
 _FORMULA_SIGNS = "=", "+", "-", "@", "'"
 _TALLEST, _USUAL = 409, 110
 """Points. The first is Excel's limit."""
+_SURELY_SEEN = {_TALLEST: 360, _USUAL: 105}
+"""Less than the row, as the height of a text is an estimate."""
+TALL = "[This may be taller than its row: open the cell]"
 _LONGEST_LIST = 255
 
 
@@ -92,6 +95,15 @@ def _height(column: Column, value: Value) -> float:
     return (12 if column.look is Look.CODE else 15) * text.height(value, column.width)
 
 
+def _stored(column: Column, value: Value, tallest: int) -> Value:
+    if not isinstance(value, str):
+        return value
+    kept = text.stored(value)
+    if _height(column, kept) > _SURELY_SEEN[tallest] and _style(column, kept) != "Cut":
+        return f"{TALL}\n{kept}"
+    return kept or None
+
+
 def _offer(sheet: Worksheet, cells: str, choices: tuple[str, ...]) -> None:
     if len(listed := ",".join(choices)) <= _LONGEST_LIST:
         rule = DataValidation(type="list", formula1=f'"{listed}"', allow_blank=True, sqref=cells)
@@ -104,7 +116,7 @@ def _fill(sheet: Worksheet, table: Table, lines: list[Line]) -> None:
     sheet.row_dimensions[1].height = 24
     data, tallest = table.data, _TALLEST if table is REVIEWS else _USUAL
     for number, line in enumerate(lines, 2):
-        stored = [text.stored(v) or None if isinstance(v, str) else v for v in line.values]
+        stored = [_stored(*cell, tallest) for cell in zip(data, line.values, strict=True)]
         values: dict[Column, Value] = dict(zip(data, stored, strict=True))
         if KEY in letters:
             values[KEY] = str(replace(line.key, table=table.code, marks="".join(map(mark, stored))))

@@ -121,9 +121,7 @@ def _source(request: web.Request, digest: str) -> str:
 async def diffs(request: web.Request) -> web.Response:
     """One action unfolded, or all."""
     _, review = await _reviewed(request, request.query.get("digest", ""))
-    only = request.query.get("action")
-    numbered = enumerate(review.actions or ())
-    wanted = [folding.whole(at, shown) for at, shown in numbered if only in (None, str(at))]
+    wanted = folding.unfolded(review.actions or (), request.query.get("action"))
     return render("diffs.html", diffs=wanted)
 
 
