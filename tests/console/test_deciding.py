@@ -96,6 +96,40 @@ def test_a_change_under_an_open_page_must_be_loaded_before_a_vote(visit, team):
 
 
 @pytest.mark.slow
+def test_the_buttons_wait_until_the_window_has_been_in_front_for_a_while(visit, team):
+    submit(team, live(v="1"), reservedDecisions=GO).asks()
+    page = visit(team.approver)
+    # Playwright keeps every page visible and focused.
+    page.add_init_script("""
+        window.attention = {focused: false, hidden: false};
+        document.hasFocus = () => attention.focused;
+        Object.defineProperty(document, "hidden", {get: () => attention.hidden});
+    """)
+    page.goto(f"/decisions/{team.namespace}/it/go")
+    approve = button(page, "Approve")
+
+    def disabled_on(event, **attention):
+        script = """(button, [event, now]) => {
+            Object.assign(attention, now);
+            (event === "visibilitychange" ? document : window).dispatchEvent(new Event(event));
+            return button.disabled;
+        }"""
+        return approve.evaluate(script, [event, attention])
+
+    def stays_disabled():
+        expect(approve).to_be_visible()
+        page.wait_for_timeout(900)
+        return approve.is_disabled()
+
+    assert stays_disabled() and disabled_on("focus", focused=True)
+    expect(approve).to_be_enabled()
+    assert disabled_on("visibilitychange", hidden=True) and stays_disabled()
+    assert disabled_on("visibilitychange", hidden=False)
+    expect(approve).to_be_enabled()
+    assert disabled_on("blur", focused=False) and stays_disabled()
+
+
+@pytest.mark.slow
 def test_a_huge_change_says_what_is_folded_and_unfolds(visit, team):
     text = "\n".join(f"line {n}" for n in range(200))
     maps = [config_map(f"m{n}", text=text) for n in range(30)]

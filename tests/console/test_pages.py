@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from intentctl.api.names import API_VERSION, GROUP
+from intentctl.api.names import API_VERSION, GROUP, RETRY
 from tests.support import applied, config_map, eventually, intent, manifest
 from tests.support.operators import failed
 from tests.support.runs import Run, data, decision, submit
@@ -150,6 +150,7 @@ def test_nothing_is_done_to_an_intent_other_than_the_one_displayed(team, visit):
     spec = team.admin.get("Intent", "it")["spec"]
     assert (spec["desiredState"], "goals" in spec) == ("Paused", False)
 
+    press(page, "Reload")
     press(page, "Resume")
     expect(page.locator("#phase")).to_have_text("Needs clarification")
     page.get_by_label("service account").fill("deployer")
@@ -169,6 +170,65 @@ def test_nothing_is_done_to_an_intent_other_than_the_one_displayed(team, visit):
     press(page, "Answer")
     shows(page, "#toast", "has changed since you saw it")
     assert "answers" not in team.admin.get("Intent", "asks")["spec"]
+
+
+def desired(team):
+    return team.admin.get("Intent", "it")["spec"]["desiredState"]
+
+
+@pytest.mark.slow
+def test_after_anothers_edit_only_pause_works_until_a_reload(team, visit):
+    def asking(value):
+        asks = [{"id": "which", "question": "Which?"}]
+        return submit(team, applied("a", config_map("web", v=value)), openQuestions=asks)
+
+    asking("read").reaches("NeedsClarification")
+    page = visit(team.author, f"/intents/{team.namespace}/it")
+    press(page, "Pause")
+    press(page, "Resume")
+    expect(page.locator("#phase")).to_have_text("Needs clarification")
+    expect(page.locator("#read")).to_be_hidden()
+
+    asking("unread")
+    shows(page, "#read:visible", "has changed since you opened the page")
+    expect(page.get_by_role("button", name="Answer")).to_be_disabled()
+    press(page, "Pause")
+    expect(page.get_by_role("button", name="Resume")).to_be_disabled()
+    page.locator("#resume").evaluate("form => form.requestSubmit()")
+    shows(page, "#toast", "has changed since you saw it")
+    assert desired(team) == "Paused"
+    press(page, "Reload")
+    press(page, "Resume")
+    eventually(lambda: desired(team) == "Active")
+
+
+@pytest.mark.slow
+def test_any_retry_annotation_leaves_the_commands_working(team, visit):
+    submit(team, applied("a", config_map("a"))).reaches("Succeeded")
+    team.author.patch("Intent", "it", {"metadata": {"annotations": {RETRY: "a\tb\n%41+é"}}})
+    page = visit(team.author, f"/intents/{team.namespace}/it")
+    press(page, "Pause")
+    shows(page, "#toast", "Intent it paused")
+    press(page, "Revoke", confirm=True)
+    shows(page, "#toast", "Intent it revoked")
+
+
+@pytest.mark.slow
+def test_the_second_click_of_a_double_click_presses_nothing(team, visit):
+    def second_click(button):
+        button.hover()
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
+
+    submit(team, applied("a", config_map("a"))).reaches("Succeeded")
+    page, posted = visit(team.author, f"/intents/{team.namespace}/it"), []
+    page.on("request", lambda sent: sent.method == "POST" and posted.append(sent.url))
+    press(page, "Pause")
+    second_click(page.get_by_role("button", name="Resume"))
+    press(page, "Revoke")
+    second_click(page.get_by_role("dialog").get_by_role("button", name="Revoke"))
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert (len(posted), desired(team)) == (1, "Paused")
 
 
 def test_the_catalogue_shows_no_credential(team, tools, enact, visit):

@@ -139,7 +139,8 @@ async function send(form, button) {
     form.ariaBusy = "true";
     const response = await request(url, { method: "POST", body });
     const json = response.headers.get("Content-Type").includes("json");
-    const { message, to } = json ? await response.json() : { message: await response.text() };
+    const answer = json ? await response.json() : { message: await response.text() };
+    const { message, to } = answer;
     if (response.ok && to) {
       sessionStorage.setItem("toast", message);
       location.assign(to);
@@ -147,6 +148,8 @@ async function send(form, button) {
     }
     if (response.ok) {
       toast(message);
+      // An update may have taken the form out of the page by now.
+      document.dispatchEvent(new CustomEvent("form:answered", { detail: { body, answer } }));
       form.dispatchEvent(new CustomEvent("form:done", { bubbles: true, detail: message }));
     } else {
       complain(form, message);
@@ -170,6 +173,16 @@ function filter(form) {
   }, 120);
 }
 
+// The second click of a double click lands on whatever the first has put there.
+function ignoreRepeated(event) {
+  const button = event.target.closest("button");
+  if (event.detail > 1 && (button?.type === "submit" || button?.closest("dialog"))) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
+document.addEventListener("click", ignoreRepeated, { capture: true });
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (event.target.matches("[data-filter]")) filter(event.target);

@@ -2,18 +2,30 @@
 
 import { read, toast } from "./console.js";
 
-// The second half of the double click that opened the page must not land on a live button.
+// No click that opened the page, or brought its window forward, may land on a live button.
 const ARMING_MS = 600;
 const byId = (id) => document.getElementById(id);
 const draft = `comment:${location.pathname}`;
-let armed;
+let armed, arming;
+
+function rearm() {
+  armed = false;
+  clearTimeout(arming);
+  if (document.hidden || !document.hasFocus()) return;
+  arming = setTimeout(() => ((armed = true), sync()), ARMING_MS);
+}
+
+function attentionMoved() {
+  if (armed === undefined) return;
+  rearm();
+  sync();
+}
 
 function sync() {
   const ballot = byId("ballot");
   if (!ballot) return;
   if (armed === undefined) {
-    armed = false;
-    setTimeout(() => ((armed = true), sync()), ARMING_MS);
+    rearm();
     ballot.elements.comment.value = sessionStorage.getItem(draft) ?? "";
     sessionStorage.removeItem(draft);
   }
@@ -40,6 +52,9 @@ async function unfold(button) {
 }
 
 document.addEventListener("page:shown", sync);
+document.addEventListener("visibilitychange", attentionMoved);
+addEventListener("blur", attentionMoved);
+addEventListener("focus", attentionMoved);
 document.addEventListener("form:done", ({ target, detail }) => {
   if (target !== byId("ballot")) return;
   toast("");
