@@ -180,7 +180,8 @@ def desired(team):
 def test_after_anothers_edit_only_pause_works_until_a_reload(team, visit):
     def asking(value):
         asks = [{"id": "which", "question": "Which?"}]
-        return submit(team, applied("a", config_map("web", v=value)), openQuestions=asks)
+        goal = applied("a", config_map("web", v=value, which="${{ answers.which }}"))
+        return submit(team, goal, openQuestions=asks)
 
     asking("read").reaches("NeedsClarification")
     page = visit(team.author, f"/intents/{team.namespace}/it")
