@@ -1,7 +1,7 @@
 """What each sheet says about a snapshot."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -328,6 +328,7 @@ def tables(taken: Snapshot) -> tuple[dict[Table, list[Line]], list[str]]:
     """The lines of each table, and what they leave out."""
     budget = Budget()
     reviews, actuals = partial(_reviews, budget=budget), partial(_actuals, budget=budget)
+    sources: tuple[Callable[[Snapshot], Iterator[Line]], ...]
     sources = _intents, reviews, _frontier, _tasks, _evidence, actuals, _audit, _health
     found, omitted = {}, list(taken.unread)
     for table, source in zip(layout.TABLES, sources, strict=False):
