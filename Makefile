@@ -4,7 +4,7 @@ IMAGE ?= intent-controller:$(shell sed -n 's/^appVersion: //p' charts/intent-con
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test slow model evaluate lint crds image install pins
+.PHONY: bench demo test slow model evaluate lint crds image install pins
 
 demo: install
 	$(BIN)/intentctl demo
@@ -23,6 +23,10 @@ model: install
 # EVALUATE_ARGS=--guards-off runs each row without its guard.
 evaluate: install
 	$(BIN)/python -m evaluation $(EVALUATE_ARGS)
+
+bench: install
+	$(BIN)/python -m compileall -q controller
+	for name in load scale takeover; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 lint: install
 	$(BIN)/ruff check .

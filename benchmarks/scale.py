@@ -5,74 +5,20 @@ A tenth of them wait for a vote. All are made and run for real, on a stack of it
 
 import asyncio
 import shutil
-import statistics
 import sys
-import tempfile
 import time
-import uuid
-from pathlib import Path
 
 import psutil
 import yaml
 from playwright.sync_api import sync_playwright
 
-from intentctl.api import names
-from intentctl.cluster.connection import connect
-from intentctl.cluster.sharing import together
-from intentctl.dev.stack import Stack
+from benchmarks.measuring import one_more, own_stack, run_all, say, seconds, settle, small
 from tests.console.conftest import QUIET, console
-from tests.support import Api, Team, agents, applied, config_map, intent
+from tests.support import Api, Team, agents, applied, config_map
 from tests.support.runs import decision, submit
 
 GATE = {"reservedDecisions": [decision("go", "a")]}
 BATCH, IDLE = 250, 60
-
-
-def say(what, figure):
-    print(f"{what:<58}{figure}", flush=True)
-
-
-def seconds(job, times=3):
-    def once():
-        began = time.perf_counter()
-        job()
-        return time.perf_counter() - began
-
-    return statistics.median(once() for _ in range(times))
-
-
-def small(name, **spec):
-    return intent(name, applied("a", config_map(name)), lifecycle="Once", **spec)
-
-
-async def run_all(team, bodies):
-    """Returns how long it took until all had succeeded or were waiting for a vote."""
-    async with connect(str(team.admin.stack.kubeconfig)) as connection:
-        path = names.path("intents", team.namespace)
-        version = (await connection.call("GET", path, limit=1))["metadata"]["resourceVersion"]
-        pending, began = {body["metadata"]["name"] for body in bodies}, time.perf_counter()
-
-        async def follow(version):
-            while pending:  # the server ends a watch that falls behind
-                async for _, seen in connection.watch(path, version):
-                    version = seen["metadata"]["resourceVersion"]
-                    if seen.get("status", {}).get("phase") in ("Succeeded", "AwaitingApproval"):
-                        pending.discard(seen["metadata"]["name"])
-                    if not pending:
-                        return
-
-        await together([follow(version), *(connection.call("POST", path, body) for body in bodies)])
-        return time.perf_counter() - began
-
-
-def one_more(team):
-    times = (asyncio.run(run_all(team, [small(f"x{uuid.uuid4().hex[:8]}")])) for _ in range(15))
-    return statistics.median(times)
-
-
-def settle(process):
-    while process.cpu_percent(2) > 10:
-        pass
 
 
 def controller(stack, team, count):
@@ -147,21 +93,16 @@ def pages(team):
 
 
 def main(count):
-    with tempfile.TemporaryDirectory() as folder:
-        stack = Stack(Path(folder))
-        try:
-            stack.up()
-            team = Team(Api(stack))
-            controller(stack, team, count)
-            goals = (
-                applied(f"g{n}", config_map(f"g{n}"), dependsOn=[f"g{n // 2}"] * bool(n))
-                for n in range(500)
-            )
-            submit(team, *goals, name="large", lifecycle="Once").reaches("Succeeded", timeout=120)
-            clients(team, Path(folder) / "intent.yaml")
-            pages(team)
-        finally:
-            stack.down()
+    with own_stack() as stack:
+        team = Team(Api(stack))
+        controller(stack, team, count)
+        goals = (
+            applied(f"g{n}", config_map(f"g{n}"), dependsOn=[f"g{n // 2}"] * bool(n))
+            for n in range(500)
+        )
+        submit(team, *goals, name="large", lifecycle="Once").reaches("Succeeded", timeout=120)
+        clients(team, stack.root / "intent.yaml")
+        pages(team)
 
 
 if __name__ == "__main__":

@@ -6,10 +6,9 @@ SIGSTOP stands for a lost node: unlike a killed process on this host, it cannot 
 import os
 import signal
 import statistics
-import tempfile
 import time
-from pathlib import Path
 
+from benchmarks.measuring import own_stack, say
 from intentctl.dev.stack import Stack
 from tests.support import Api, Team, applied, config_map
 from tests.support.replicas import Replica
@@ -33,17 +32,10 @@ def takeover(stack: Stack, number: signal.Signals) -> float:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        stack = Stack(Path(folder))
-        try:
-            stack.up(controller=False)
-            for number in (signal.SIGTERM, signal.SIGKILL, signal.SIGSTOP):
-                times = [takeover(stack, number) for _ in range(RUNS)]
-                print(
-                    f"{number.name}: median {statistics.median(times):.1f}, worst {max(times):.1f}"
-                )
-        finally:
-            stack.down()
+    with own_stack(controller=False) as stack:
+        for number in (signal.SIGTERM, signal.SIGKILL, signal.SIGSTOP):
+            times = [takeover(stack, number) for _ in range(RUNS)]
+            say(number.name, f"median {statistics.median(times):.1f} s, worst {max(times):.1f} s")
 
 
 if __name__ == "__main__":

@@ -39,6 +39,8 @@ def settings() -> kopf.OperatorSettings:
     chosen.persistence.diffbase_storage = _NoDiffBase()
     chosen.watching.server_timeout = RENEW_EVERY
     chosen.watching.client_timeout = SILENT_AFTER
+    chosen.watching.chunk_size = 200
+    chosen.queueing.idle_timeout = 0.2  # a worker for each listed object would pile up
     chosen.networking.request_timeout = 60
     chosen.networking.connect_timeout = 10
     chosen.networking.error_backoffs = itertools.repeat(1)  # or an outage would end the operator

@@ -1,7 +1,8 @@
-"""Compares the caches with the API server: at the start, each minute, and after a watch has listed
+"""Compares the caches with the API server: at the start, every so often, and after a watch has listed
 again, since a watch does not report what was deleted in its gap."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
@@ -15,7 +16,9 @@ from intentctl.cluster.sharing import together
 from intentctl.operators.controller import Controller, key_of
 from intentctl.runtime.ballots import Key
 
-_EVERY = 60
+_EVERY, _AT_LEAST_EVERY = 60.0, 600
+_SHARE = 0.005
+"""Of a core. Among many Intents, sweeps are less frequent."""
 _AFTER_FAILURE = 2
 
 _log = structlog.get_logger()
@@ -39,10 +42,11 @@ class Sweeper:
                     await controller.sweep_due.wait()
             controller.sweep_due.clear()
             try:
+                began = time.process_time()
                 await self._sweep()
-                pause = _EVERY
+                pause = min(max(_EVERY, (time.process_time() - began) / _SHARE), _AT_LEAST_EVERY)
             except ApiError as error:
-                if pause == _EVERY:
+                if pause != _AFTER_FAILURE:
                     _log.warning("sweep failed", error=str(error))
                 pause = _AFTER_FAILURE
 
