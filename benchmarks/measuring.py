@@ -48,6 +48,7 @@ async def run_all(team, bodies):
     async with connect(str(team.admin.stack.kubeconfig)) as connection:
         path = names.path("intents", team.namespace)
         version = (await connection.call("GET", path, limit=1))["metadata"]["resourceVersion"]
+        await asyncio.sleep(0.1)  # for the last Intent's Records and Events
         pending, began = {body["metadata"]["name"] for body in bodies}, time.perf_counter()
 
         async def follow(version):

@@ -118,16 +118,16 @@ class Roster:
             async with asyncio.timeout(seconds):
                 await self.changed(0)
 
-    async def read(self) -> str:
+    async def read(self, *, cached: bool = False) -> str:
         """Lists once: the whole cluster if the caller may, or else their namespace. Returns the
         resource version."""
         if self._wide:
             try:
-                return await self._list("")
+                return await self._list("", cached)
             except ApiError as error:
                 if error.status != 403:
                     raise
-        return await self._list(self._session.namespace)
+        return await self._list(self._session.namespace, cached)
 
     async def follow(self) -> NoReturn:
         """Keeps the rows current until it is cancelled."""
@@ -135,7 +135,7 @@ class Roster:
         while True:
             listed = False
             try:
-                version, listed = await self.read(), True
+                version, listed = await self.read(cached=not self.loaded), True
                 while True:
                     version, pause = await self._watch(version), _FIRST_PAUSE
                     await asyncio.sleep(pause)
@@ -149,9 +149,11 @@ class Roster:
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
 
-    async def _list(self, scope: str) -> str:
+    async def _list(self, scope: str, cached: bool) -> str:
         rows: dict[Key, Row] = {}
-        async for page in self._session.connection.pages(names.path("intents", scope)):
+        # The server's cache is several times quicker, and the watch that follows catches up.
+        source: Json = {"resourceVersion": "0"} if cached else {}
+        async for page in self._session.connection.pages(names.path("intents", scope), **source):
             rows |= {(row.namespace, row.name): row for row in map(row_of, page["items"] or ())}
         if (rows, scope, True, "") != (self.rows, self.scope, self.loaded, self.stale):
             self.rows, self.scope, self.loaded = rows, scope, True

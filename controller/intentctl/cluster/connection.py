@@ -25,7 +25,7 @@ from kubernetes.aio.config import kube_config
 from yarl import URL
 
 from intentctl.api.base import Json
-from intentctl.cluster.nesting import shallow
+from intentctl.cluster.nesting import parsed
 
 JSON = "application/json"
 APPLY = "application/apply-patch+yaml"
@@ -241,7 +241,7 @@ class Connection:
             await pause_as_told(reply)
 
     async def call(self, method: str, path: str, body: Any = None, **options: Any) -> Json:
-        answer: Json = orjson.loads(shallow(await self.raw(method, path, body, **options)))
+        answer: Json = parsed(await self.raw(method, path, body, **options))
         return answer
 
     async def find(self, path: str, **options: Any) -> Json | None:
@@ -277,7 +277,7 @@ class Connection:
                 if reply.status >= 300:
                     raise self.refusal(reply.status, await reply.read())
                 async for line in reply.content:
-                    event = orjson.loads(shallow(line))
+                    event = parsed(line)
                     if event["type"] == "ERROR":
                         raise ApiError(event["object"].get("code", 500), event["object"])
                     yield event["type"], event["object"]

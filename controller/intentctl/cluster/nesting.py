@@ -6,6 +6,7 @@ off, well below any depth that we accept, and is then refused like any input tha
 
 import re
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any
 
 import aiohttp
@@ -39,6 +40,16 @@ def shallow(text: bytes) -> bytes:
             start = token.end() if depth == DEEPEST else start
             depth -= 1
     return b"".join([*kept, text[start:]])
+
+
+def parsed(text: bytes) -> Any:
+    """As `shallow` would leave it, at the price of one parse."""
+    with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
+        value = orjson.loads(text)
+        if text.count(b"{") + text.count(b"[") > DEEPEST:
+            orjson.dumps(value)
+        return value
+    return orjson.loads(shallow(text))
 
 
 class ShallowStream:

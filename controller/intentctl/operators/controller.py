@@ -2,7 +2,10 @@
 
 import asyncio
 import time
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import structlog
 
@@ -23,6 +26,8 @@ from intentctl.runtime.runner import Runner, essence
 from intentctl.runtime.store import retire
 
 _LEAVES_WITHIN = 60
+_STARTING = 256
+"""How many Intents of one namespace may have begun and not yet written all that they owe."""
 
 _log = structlog.get_logger()
 
@@ -66,6 +71,7 @@ class Controller:
         """Intents that have a TaskGraph, or are being given one."""
         self.claim_changed, self.sweep_due = asyncio.Event(), asyncio.Event()
         self._slots: dict[Key, _Slot] = {}
+        self._doors = WeakValueDictionary[str, asyncio.Semaphore]()
         self._leaving: dict[Key, float] = {}
 
     @property
@@ -221,8 +227,9 @@ class Controller:
         failures = 0
         while self._keeps(key):
             try:
-                if await self._serve_once(key, slot):
-                    break
+                with await self._admitted(key[0], slot) as place:
+                    if await self._serve_once(key, slot, place.close):
+                        break
             except Exception as error:
                 _log.warning(
                     "restarting", exc_info=not isinstance(error, ApiError), error=str(error)
@@ -232,6 +239,15 @@ class Controller:
                 await asyncio.sleep(backoff(failures, longest=30))
         self._drop(key)
 
+    async def _admitted(self, namespace: str, slot: _Slot) -> ExitStack:
+        """A flood waits here, where an Intent takes little memory. Closing gives the place up."""
+        door = self._doors.setdefault(namespace, asyncio.Semaphore(_STARTING))
+        waits = door.locked()
+        await door.acquire()
+        slot.live &= not waits
+        (place := ExitStack()).callback(door.release)
+        return place
+
     def _drop(self, key: Key) -> None:
         intent = self._slots.pop(key).intent
         if intent and not self.territory.wants(key[0]):
@@ -240,7 +256,7 @@ class Controller:
     def _keeps(self, key: Key) -> bool:
         return self.territory.wants(key[0]) and not self.hub.stopping
 
-    async def _serve_once(self, key: Key, slot: _Slot) -> bool:
+    async def _serve_once(self, key: Key, slot: _Slot, rested: Callable[[], None]) -> bool:
         """True if the Intent has come to rest."""
         connection = self.hub.foreground(key[0])
         known = key in self.planned or (slot.intent and slot.intent.get("status", {}).get("run"))
@@ -263,6 +279,6 @@ class Controller:
         self.drawn.add(key)
         runner = slot.runner = Runner(self.hub, slot.intent, self.reread)
         runner.update(slot.intent, live=slot.live)
-        await runner.run(plan)
+        await runner.run(plan, rested)
         slot.runner = None
         return not (runner.stopped or runner.behind)

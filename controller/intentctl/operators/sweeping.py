@@ -1,5 +1,5 @@
-"""Compares the caches with the API server: at the start, every so often, and after a watch has listed
-again, since a watch does not report what was deleted in its gap."""
+"""Compares the caches with the API server: at the start, every so often, and after a watch has
+listed again, since a watch does not report what was deleted in its gap."""
 
 import asyncio
 import time

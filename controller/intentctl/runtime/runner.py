@@ -99,8 +99,9 @@ class Runner:
         self.stopped, self._handing_over = True, handing_over
         self.wake()
 
-    async def run(self, plan: Json | None) -> None:
-        """Returns when the Intent is at rest with nothing to watch, or has been stopped."""
+    async def run(self, plan: Json | None, rested: Callable[[], None]) -> None:
+        """Returns when the Intent is at rest with nothing to watch, or has been stopped. `rested`
+        is called whenever it has nothing to write."""
         entries = await self._load(plan)
         try:
             async with asyncio.TaskGroup() as tasks:
@@ -108,7 +109,7 @@ class Runner:
                 self._publisher = Publisher(
                     self._hub, self._store, status, tasks, self.wake, self._signal.set
                 )
-                await self._drive(tasks, self._publisher, entries)
+                await self._drive(tasks, self._publisher, entries, rested)
                 raise _Finished
         except* _Finished:
             pass
@@ -142,7 +143,11 @@ class Runner:
         return [replace(entry, revision=run.revision) for entry in (noticed, failed)]
 
     async def _drive(
-        self, tasks: asyncio.TaskGroup, publisher: Publisher, entries: list[Entry]
+        self,
+        tasks: asyncio.TaskGroup,
+        publisher: Publisher,
+        entries: list[Entry],
+        rested: Callable[[], None],
     ) -> None:
         loop, timer = asyncio.get_running_loop(), None
         while True:
@@ -157,6 +162,8 @@ class Runner:
                     timer.cancel()
                 if (wake_at := self._machine.memory.wake_at) < inf:
                     timer = loop.call_later(max(wake_at - time.time(), 0.001), self.wake)
+            if publisher.idle:
+                rested()
             if self._done(publisher):
                 if timer:
                     timer.cancel()
