@@ -29,6 +29,7 @@ def controller(stack, team, count):
         batch = (small(f"n{n}", **GATE if n % 10 == 0 else {}) for n in range(first, first + BATCH))
         asyncio.run(run_all(team, list(batch)))
     settle(process)
+    say("Memory, after running them all at full speed", f"{process.memory_info().rss >> 20} MB")
     stack.stop_controller()
     began = time.perf_counter()
     stack.start_controller()
@@ -39,7 +40,7 @@ def controller(stack, team, count):
         f"{time.perf_counter() - began:.1f} s",
     )
     say("Idle, over a minute", f"{process.cpu_percent(IDLE):.1f}% of a core")
-    say("Memory", f"{process.memory_info().rss >> 20} MB")
+    say("Memory, after the restart", f"{process.memory_info().rss >> 20} MB")
     say("A new Intent, against its time on an empty cluster", f"{one_more(team) / alone:.2f}x")
 
 
