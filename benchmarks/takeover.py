@@ -1,6 +1,6 @@
 """Seconds from a signal to the leader until an Intent submitted at that moment has succeeded.
 
-SIGSTOP stands for a lost node: unlike a killed process on this host, it cannot be seen to be gone.
+The killed process is not reaped until the end, so its Lease has to expire, as after a lost node.
 """
 
 import os

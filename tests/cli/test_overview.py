@@ -44,7 +44,7 @@ def test_a_roster_falls_back_to_the_namespace_and_follows_it(team):
 
 def test_a_roster_lists_again_when_its_version_has_expired(team):
     class Late(roster.Roster):
-        async def read(self):
+        async def read(self, cached):
             first, version = not self.loaded, await super().read()
             if first:
                 team.author.delete("Intent", "old")
