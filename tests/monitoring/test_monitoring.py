@@ -193,7 +193,7 @@ def test_metrics_are_exact_fill_the_dashboard_and_survive_a_takeover(
 
         for query in QUERIES:
             eventually(partial(prometheus.has_data, query))
-        assert prometheus.numbers("sum(intentctl_pending_decisions)") == [1]
+        eventually(lambda: prometheus.numbers("sum(intentctl_pending_decisions)") == [1])
         named = {name for rule in RULES for name in re.findall(r"intentctl_\w+", rule["expr"])}
         assert [name for name in named if not prometheus.numbers(name)] == []
         firing = 'ALERTS{alertstate="firing"%s}'
