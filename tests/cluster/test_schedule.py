@@ -107,3 +107,13 @@ def test_an_edit_does_not_repeat_a_call_before_its_time(team, tools):
     team.author.patch("Intent", "it", {"spec": {"source": {"utterance": "a better wording"}}})
     run.reaches("Pending", "Scheduled")
     assert seen() == [0]
+
+
+def test_nor_does_mending_an_edit_that_did_not_compile(team, tools):
+    run, seen, _ = counter(team, tools, schedule=COUNTING | {"every": "24h"})
+    run.reaches("Succeeded")
+    for carried, standing in (("1 +", "Blocked"), ("carried.n + 2", "Pending")):
+        carry = {"n": f"${{{{ {carried} }}}}"}
+        team.author.patch("Intent", "it", {"spec": {"schedule": {"carry": carry}}})
+        run.reaches(standing, "Scheduled" if standing == "Pending" else "InvalidSpec")
+    assert (seen(), run.status["schedule"]["carried"]) == ([0], {"n": 1})

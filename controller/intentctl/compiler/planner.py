@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from math import prod
 from typing import Any
 
 from intentctl.api.base import Json, seconds
@@ -127,14 +126,10 @@ def score(action: Action, weight: Mapping[str, float]) -> float:
 
 @lru_cache(256)
 def leanest(tasks: tuple[tuple[Option, ...], ...], weight: float) -> tuple[str, ...]:
-    """A capability for each task, with the lowest score in all if a shared effect counts once.
-
-    Each task's options come best first, and past the limit each takes its own best.
-    """
+    """A capability for each task, with the lowest score in all if a shared effect counts once."""
 
     def total(plan: tuple[Option, ...]) -> float:
         held = [effect for _, _, effects in plan for effect in effects]
         return round(sum(score for _, score, _ in plan) - weight * (len(held) - len(set(held))), 6)
 
-    few = tasks if prod(map(len, tasks)) <= MOST_PLANS else tuple(own[:1] for own in tasks)
-    return tuple(name for name, _, _ in min(product(*few), key=total))
+    return tuple(name for name, _, _ in min(product(*tasks), key=total))

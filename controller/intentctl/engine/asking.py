@@ -36,10 +36,17 @@ def reconsider(turn: Turn, evidence: dict[str, tuple[Exhibit, ...] | str]) -> No
             if name in turn.just_read and finding.ready and turn.ready(task):
                 urgent.add(decision)
                 _reserve(turn, name, decision, evidence.get(decision.id, ()))
+    due = {
+        task
+        for decision, actions in wanted.items()
+        for id, (task, _) in actions.items()
+        if decision.id in turn.asks and id not in turn.asks[decision.id].ids
+        if turn.ready(turn.memory.open[task])
+    }
     voided = {
         ask.decision.id: ask
         for ask in list(turn.asks.values())
-        if _withdraw(turn, ask, wanted.get(ask.decision, {}))
+        if _withdraw(turn, ask, wanted.get(ask.decision, {}), due)
     }
     turn.memory.lacks_evidence = turn.memory.held = False
     for decision, actions in wanted.items():
@@ -61,15 +68,15 @@ def _reserve(turn: Turn, task: str, decision: Decision, evidence: object) -> Non
         turn.update(task, note=note)
 
 
-def _withdraw(turn: Turn, ask: Ask, current: Wanted) -> bool:
-    """True if the ask was void."""
+def _withdraw(turn: Turn, ask: Ask, current: Wanted, due: set[str]) -> bool:
+    """True if the ask was void. `due` are the ready tasks that need some decision's next ask."""
     waiting = [shown.action in current for shown in unused(turn, ask)]
     # A task passes only as a whole, so one that has gained an action could never use this ask.
     asking = {shown.task for shown in unused(turn, ask)}
     gained = {task for id, (task, _) in current.items() if id not in ask.ids}
-    # Nor could one that waits for a task which needs the decision's next ask.
-    due = {task for task in gained if turn.ready(turn.memory.open[task])}
-    grown = asking & (gained | downstream(turn.memory.open.values(), due) if due else gained)
+    # Nor could one that waits for such a task, while this ask keeps the next from being put.
+    stuck = downstream(turn.memory.open.values(), due) if gained & due else set()
+    grown = asking & (gained | stuck)
     if waiting and all(waiting) and not grown:
         return False
     if waiting:

@@ -30,13 +30,17 @@ def next_at(contract: Contract, run: Run) -> float:
 def next_round(turn: Turn, cause: Cause, past: Run) -> Round | None:
     """Also forgets the last round's results, so that every goal runs again."""
     table, last = turn.wish.contract.timetable, past.round or Round(0)
-    if cause in (Cause.DRIFTED, Cause.REVOKED) or not table:
-        # A spec that does not compile keeps what is carried for the one that mends it.
+    if cause in (Cause.DRIFTED, Cause.REVOKED):
         return past.round if table or turn.wish.contract.problem else None
-    if cause is Cause.SCHEDULED or past.stage is Stage.SUCCEEDED:
+    if not (table or (past.round and turn.wish.contract.problem)):
+        return None
+    succeeded = past.stage is Stage.SUCCEEDED or last.succeeded
+    if cause is Cause.SCHEDULED or succeeded:
         turn.results = {}
-    if past.stage is Stage.SUCCEEDED:
+    if succeeded:
         turn.made = {}  # repeating them is what the schedule asks for
+    if not table:  # a spec that does not compile keeps the round for the one that mends it
+        return replace(last, succeeded=succeeded)
     early = last.opens_at > turn.now
     ran_at = last.ran_at if early else last.opens_at or past.started_at
     opens_at = turn.now
@@ -44,7 +48,7 @@ def next_round(turn: Turn, cause: Cause, past: Run) -> Round | None:
         opens_at = max(opens_at, last.opens_at)
     elif table.cron and cause in (Cause.SUBMITTED, Cause.EDITED):
         opens_at = table.after(turn.now)
-    elif cause is Cause.EDITED and (early or past.stage is Stage.SUCCEEDED):
+    elif cause is Cause.EDITED and (early or succeeded):
         opens_at = max(opens_at, table.after(ran_at))  # an edit is no reason to do it all again
     littered = last.littered + 1 if past.remains and cause is Cause.SCHEDULED else 0
     result = Stage.SUPERSEDED if past.stage not in ENDED else past.stage
@@ -57,6 +61,7 @@ def next_round(turn: Turn, cause: Cause, past: Run) -> Round | None:
         carried=last.handed_on,
         earlier=earlier,
         littered=littered,
+        succeeded=False,
     )
 
 

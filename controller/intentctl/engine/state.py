@@ -35,6 +35,8 @@ class Round:
     """No task of the latest run of the spec starts before this."""
     ran_at: float = 0
     """When the run before that began."""
+    succeeded: bool = False
+    """While the spec does not compile: whether the run before that succeeded."""
     littered: int = 0
     """How many runs in a row before it have failed and left changes in place."""
     carried: Json = field(default_factory=dict)

@@ -26,6 +26,7 @@ from intentctl.runtime.runner import Runner, essence
 from intentctl.runtime.store import retire
 
 _LEAVES_WITHIN = 60
+_LONGEST_STAY = 30
 _STARTING = 256
 """How many Intents of one namespace may have begun and not yet written all that they owe."""
 
@@ -246,6 +247,8 @@ class Controller:
         await door.acquire()
         slot.live &= not waits
         (place := ExitStack()).callback(door.release)
+        # One whose writes keep being refused, as by a quota, must not shut the others out.
+        place.callback(asyncio.get_running_loop().call_later(_LONGEST_STAY, place.close).cancel)
         return place
 
     def _drop(self, key: Key) -> None:

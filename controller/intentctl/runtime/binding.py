@@ -2,10 +2,11 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
-from math import inf
+from itertools import islice
+from math import inf, prod
 
 from intentctl.api.base import Json
-from intentctl.api.outcomes import INPUTS
+from intentctl.api.outcomes import INPUTS, is_call
 from intentctl.api.plan import Candidate
 from intentctl.api.policy import IntentPolicySpec
 from intentctl.api.rules import Budget
@@ -98,10 +99,18 @@ class Binding(Judging):
 
     def _leanest(self, task: Task, own: list[tuple[float, str]], weight: float) -> str:
         """Its capability in the best plan for all the tasks whose candidates are known."""
-        if max(len(self.state.candidates), len(self.candidates)) > planner.MOST_TASKS_TOGETHER:
+        # The limits count finished tasks too, or a choice could change in the middle of a run.
+        calls = (name for name, each in self.work.tasks.items() if is_call(each.outcome))
+        known = {**self.state.candidates, **self.candidates}
+        others = (found for name, found in known.items() if name != task.id)
+        plans = len(own) * prod(sum(c.score is not None for c in found) or 1 for found in others)
+        if (
+            next(islice(calls, planner.MOST_TASKS_TOGETHER, None), None)
+            or plans > planner.MOST_PLANS
+        ):
             return own[0][1]
         scored = {}
-        for name, found in {**self.state.candidates, **self.candidates}.items():
+        for name, found in known.items():
             free = self.state.progress(name).open and name not in self.state.calls
             rows = [(c.score, c.capability) for c in found if c.score is not None]
             scored[name] = sorted(rows) if free else rows[:1]
