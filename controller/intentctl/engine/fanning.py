@@ -6,13 +6,12 @@ from intentctl.api.status import Problem, Reason
 from intentctl.compiler import fans, opinions
 from intentctl.compiler.graph import Task, goal_of
 from intentctl.compiler.hashing import digest
-from intentctl.engine.state import Result
+from intentctl.engine.state import SKIPPED, Result
 from intentctl.engine.transitions import Move, Status
 from intentctl.engine.turn import Turn
 from intentctl.engine.work import Outputs, work_of
 
 _FAILED = Status.BROKEN, Status.DEAD
-_SKIPPED = Result("", "", {}, ())
 
 
 def _pattern(turn: Turn, child: str) -> Task | None:
@@ -68,7 +67,7 @@ def affords(turn: Turn, task: Task, cost: float) -> bool:
     fault = f"it would take the goal past its forEach.maxCost of {pattern.fan.dearest:g}"
     if any(c["id"] == task.id and c["depth"] for c in _children(turn, pattern.id)):
         turn.move(task.id, Move.SKIP, fault, unaffordable=True)
-        turn.results[task.id] = _SKIPPED
+        turn.results[task.id] = SKIPPED
     else:
         turn.move(task.id, Move.BREAK, fault)
         turn.fail(Problem(Reason.BUDGET_EXCEEDED, f"goal {task.id}: {fault}"))
@@ -106,7 +105,7 @@ def gather(turn: Turn, pattern: Task) -> None:
     for name in [name for name in former if goal_of(name) == goal]:
         del turn.results[name]  # the children of an earlier run that are children no more
     skipped = turn.progress(fans.listing_id(goal, 0)).status is Status.SKIPPED
-    result = _SKIPPED if skipped else Result(pattern.definition, digest(outputs), outputs, ())
+    result = SKIPPED if skipped else Result(pattern.definition, digest(outputs), outputs, ())
     ran = turn.results.get(goal) != result or any(turn.progress(c["id"]).ran for c in children)
     turn.results[goal] = result
     if skipped:

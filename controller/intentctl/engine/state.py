@@ -242,6 +242,9 @@ class Result:
     """The Capability that gave it, with its model and basis."""
 
 
+SKIPPED = Result("", "", {}, ())
+
+
 @dataclass(frozen=True, slots=True)
 class Applied:
     """An object that some revision applied."""

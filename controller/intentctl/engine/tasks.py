@@ -21,7 +21,7 @@ from intentctl.engine.messages import (
     Prepare,
     Prepared,
 )
-from intentctl.engine.state import Result
+from intentctl.engine.state import SKIPPED, Result
 from intentctl.engine.transitions import Move, Stage, Status
 from intentctl.engine.turn import WHOLE_RUN, Turn, backoff
 from intentctl.engine.work import AMEND_PREFIX, PRUNED, RESTORED, UNDO_PREFIX, carries
@@ -158,10 +158,9 @@ def _launch(turn: Turn, task: Task, finding: Finding, *, confirm: bool = False) 
     preview, progress = finding.preview, turn.progress(task.id)
     assert not preview.provisional and preview.applies is not None
     if not preview.applies:
-        skipped = Result("", "", {}, ())
-        ran = turn.results.get(task.id) != skipped or any(turn.progress(n).ran for n in task.needs)
+        ran = turn.results.get(task.id) != SKIPPED or any(turn.progress(n).ran for n in task.needs)
         turn.move(task.id, Move.SKIP, "its condition is false", ran=ran)
-        turn.results[task.id] = skipped
+        turn.results[task.id] = SKIPPED
         return
     task = task.way(preview.way)
     if carry_over(turn, task, preview.inputs):

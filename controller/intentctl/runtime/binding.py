@@ -134,10 +134,7 @@ class Binding(Judging):
         return min(costs, default=inf), min(escalations)
 
     def _scopes(self) -> list[IntentPolicySpec]:
-        home, labels = self.wish.namespace, self.policies.labels.get(self.wish.namespace, {})
-        return [
-            r.scope for r in self.policies.rules.values() if r.scope and r.applies(home, labels)
-        ]
+        return self.policies.over(self.wish.namespace)
 
     def _misfit(self, offer: Offer, case: Case) -> str | None:
         if offer.name in self.state.progress(case.task.id).tried:

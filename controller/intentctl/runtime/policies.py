@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from intentctl.api import names
 from intentctl.api.base import Json
+from intentctl.api.policy import IntentPolicySpec
 from intentctl.cluster.connection import METADATA, Connection
 from intentctl.cluster.sharing import Shared
 from intentctl.governance.rules import Rules, policy_rules
@@ -27,6 +28,11 @@ class Policies:
 
     async def read(self) -> None:
         await self._list(None)
+
+    def over(self, namespace: str) -> list[IntentPolicySpec]:
+        """The policies that apply to the Intents of a namespace."""
+        labels = self.labels.get(namespace, {})
+        return [r.scope for r in self.rules.values() if r.scope and r.applies(namespace, labels)]
 
     def doubt(self) -> None:
         """Have every action that has not been sent judged again."""

@@ -24,12 +24,7 @@ class Pressure:
         self._running: set[Key] = set()
 
     def _caps(self, namespace: str) -> list[Caps]:
-        labels = self._policies.labels.get(namespace, {})
-        return [
-            rules.scope.caps
-            for rules in self._policies.rules.values()
-            if rules.scope and rules.scope.caps and rules.applies(namespace, labels)
-        ]
+        return [policy.caps for policy in self._policies.over(namespace) if policy.caps]
 
     def _free(self, namespace: str) -> float:
         caps = (caps.open_decisions for caps in self._caps(namespace) if caps.open_decisions)

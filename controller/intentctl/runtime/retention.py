@@ -11,9 +11,7 @@ from intentctl.runtime.records import Owner
 
 async def trim(connection: Connection, policies: Policies, owner: Owner, run: int) -> None:
     """It reads all that is kept, so it acts only each time that a quarter more has gathered."""
-    labels = policies.labels.get(owner.namespace, {})
-    scopes = (r.scope for r in policies.rules.values() if r.applies(owner.namespace, labels))
-    kept = max((s.scheduled_runs_kept or 0 for s in scopes if s), default=0)
+    kept = max((p.scheduled_runs_kept or 0 for p in policies.over(owner.namespace)), default=0)
     if not kept or run <= kept or run % max(kept // 4, 1):
         return
     selector = f"{names.UID_LABEL}={owner.uid},{names.HOLDS_LABEL}!=state"
