@@ -229,6 +229,7 @@ def test_one_title_above_the_header_is_no_header(book, read):
     [
         ("v2:fb04dc",),
         (str(Key("intents")),),
+        (str(Key("intents", "0" * keys.MARK * len(layout.INTENTS.data), uid="u")),),
         ("row-key", "rowkey"),
         ("row-key", "rowkey", "Intent", "Namespace", "Command"),
     ],

@@ -70,15 +70,18 @@ def _is_header(cells: Cells) -> bool:
     return headed and not any(map(Key.among_text, cells.values()))
 
 
-def _header(grid: Grid) -> int | None:
+def _own_rows(grid: Grid) -> Iterator[int]:
     """What is below the header of a table that has no keys is data, whatever it spells."""
 
     def heads_no_such_table(row: int) -> bool:
         titles = set(map(_plain, grid.rows[row].values()))
         return not any(keyless <= titles for keyless in _KEYLESS)
 
-    above = takewhile(heads_no_such_table, grid.rows)
-    return next((row for row in above if _is_header(grid.rows[row])), None)
+    return takewhile(heads_no_such_table, grid.rows)
+
+
+def _header(grid: Grid) -> int | None:
+    return next((row for row in _own_rows(grid) if _is_header(grid.rows[row])), None)
 
 
 class _Sheet:
@@ -216,4 +219,4 @@ def read(path: Path) -> Book:
 
 
 def _values(grid: Grid) -> Iterator[object]:
-    return (value for cells in grid.rows.values() for value in cells.values())
+    return (value for row in _own_rows(grid) for value in grid.rows[row].values())
