@@ -6,7 +6,6 @@ off, well below any depth that we accept, and is then refused like any input tha
 
 import re
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import Any
 
 import aiohttp
@@ -17,20 +16,44 @@ DEEPEST = 200
 _TOKEN = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]', re.DOTALL)
 
 
-def too_deep(text: bytes) -> bool:
-    if text.count(b"{") + text.count(b"[") <= DEEPEST:
-        return False
+class TooDeepError(Exception):
+    pass
+
+
+def _may_be_deep(text: bytes) -> bool:
+    return text.count(b"{") + text.count(b"[") > DEEPEST
+
+
+def whole(text: bytes) -> Any:
+    """Raises TooDeepError for what cannot be both read and written again."""
+    if not _may_be_deep(text):
+        return orjson.loads(text)
     try:
-        orjson.dumps(orjson.loads(text))  # which gives up at 255 levels
+        orjson.dumps(value := orjson.loads(text))  # which gives up at 255 levels
     except (orjson.JSONDecodeError, orjson.JSONEncodeError):
-        return True
-    return False
+        raise TooDeepError from None
+    return value
+
+
+def parsed(text: bytes) -> Any:
+    try:
+        return whole(text)
+    except TooDeepError:
+        return orjson.loads(_cut(text))
 
 
 def shallow(text: bytes) -> bytes:
-    """The text, with null for whatever lies deeper than DEEPEST if it cannot be handled whole."""
-    if not too_deep(text):
-        return text
+    """The text that `parsed` would read. Other faults are left to its reader."""
+    try:
+        if _may_be_deep(text):
+            whole(text)
+    except TooDeepError:
+        return _cut(text)
+    return text
+
+
+def _cut(text: bytes) -> bytes:
+    """With null for whatever lies deeper than DEEPEST."""
     kept, depth, start = [], 0, 0
     for token in _TOKEN.finditer(text):
         if token[0] in (b"{", b"["):
@@ -40,16 +63,6 @@ def shallow(text: bytes) -> bytes:
             start = token.end() if depth == DEEPEST else start
             depth -= 1
     return b"".join([*kept, text[start:]])
-
-
-def parsed(text: bytes) -> Any:
-    """As `shallow` would leave it, at the price of one parse."""
-    with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
-        value = orjson.loads(text)
-        if text.count(b"{") + text.count(b"[") > DEEPEST:
-            orjson.dumps(value)
-        return value
-    return orjson.loads(shallow(text))
 
 
 class ShallowStream:

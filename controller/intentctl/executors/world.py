@@ -11,7 +11,7 @@ from intentctl.api.base import Json
 from intentctl.api.status import ProblemError, Reason
 from intentctl.cluster.connection import APPLY, MERGE, ApiError, Connection
 from intentctl.cluster.discovery import Discovery
-from intentctl.cluster.nesting import DEEPEST, too_deep
+from intentctl.cluster.nesting import DEEPEST, TooDeepError, whole
 from intentctl.compiler import manifests, ownership
 from intentctl.compiler.actions import Action, Target
 from intentctl.compiler.graph import Graph, unknown
@@ -114,14 +114,15 @@ class World:
     async def _call(self, method: str, path: str, body: Any = None, **options: Any) -> Json:
         content = await self.connection.raw(method, path, body, **options)
         if method == "GET":
-            if too_deep(content):
-                message = f"{path} nests over {DEEPEST} levels deep, which no step can handle"
-                raise ProblemError(Reason.LIMIT_EXCEEDED, message)
             self.room -= len(content)
             if self.room < 0:
                 message = f"an Intent reads at most {MAX_READ >> 20} MiB of objects; split it"
                 raise ProblemError(Reason.LIMIT_EXCEEDED, message)
-        answer: Json = orjson.loads(content)
+        try:
+            answer: Json = whole(content) if method == "GET" else orjson.loads(content)
+        except TooDeepError:
+            message = f"{path} nests over {DEEPEST} levels deep, which no step can handle"
+            raise ProblemError(Reason.LIMIT_EXCEEDED, message) from None
         return answer
 
     async def read(self, target: Target, request: Json | None = None) -> Json | None:
