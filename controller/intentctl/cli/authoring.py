@@ -75,20 +75,20 @@ def propose(
     call: Call,
     name: Name,
     file: Annotated[
-        typer.FileBinaryRead,
+        str,
         typer.Option("--filename", "-f", metavar="FILE", help="YAML with `tasks`, or - for stdin."),
     ],
 ) -> None:
     """Propose tasks for an Intent's open goals. You become an author. Exit 1 if refused."""
     from intentctl.cli.screen import print_json
-    from intentctl.client import dialect, proposing
+    from intentctl.client import dialect, given, proposing
 
-    text = file.read(dialect.MAX_INPUT).decode("utf-8-sig", "replace")
-    match [document for _, document in dialect.load(text, file.name)]:
+    text, source = given.text(file, dialect.MAX_INPUT), given.name_of(file)
+    match [document for _, document in dialect.load(text, source)]:
         case [{"tasks": list(tasks), **others}] if not others:
             proposed = call.run(lambda session: proposing.propose(session, name, tasks))
         case _:
-            raise ClientError(f"{file.name}: expected one document, with only a list `tasks`")
+            raise ClientError(f"{source}: expected one document, with only a list `tasks`")
     if call.json:
         print_json(proposed)
     else:

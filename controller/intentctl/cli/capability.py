@@ -17,7 +17,7 @@ def import_mcp(
         str, typer.Option(metavar="NAME", help="Begins each name, outcome and effect.")
     ] = "mcp",
     token_file: Annotated[
-        typer.FileText | None,
+        str | None,
         typer.Option(metavar="FILE", help="Holds a bearer token for the server; - is stdin."),
     ] = None,
     output: Annotated[Output, typer.Option("--output", "-o", help="The format.")] = Output.TEXT,
@@ -30,10 +30,11 @@ def import_mcp(
     import asyncio
 
     from intentctl.cli.screen import Screen, count, print_json
-    from intentctl.client import dialect, importing
+    from intentctl.client import dialect, given, importing
 
-    token, screen = token_file.read().strip() if token_file else None, Screen(stderr=True)
+    screen = Screen(stderr=True)
     with explained(ClientError):
+        token = given.text(token_file).strip() if token_file else None
         imported = asyncio.run(importing.import_mcp(url, prefix, token))
         for name, why in imported.left_out.items():
             screen.say(("left out: ", "yellow"), f"{name[:100]}: {why}")

@@ -1,14 +1,12 @@
 """Reads the manifests that `-f` names: files, directories and standard input."""
 
-import sys
 from collections.abc import Iterable
-from contextlib import nullcontext
 from pathlib import Path
 
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.bundle import KEY
-from intentctl.client import dialect
+from intentctl.client import dialect, given
 from intentctl.client.errors import ClientError
 from intentctl.compiler import manifests
 from intentctl.compiler.dialect import UnreadableError
@@ -24,25 +22,17 @@ def read(paths: Iterable[str], *, recursive: bool = False) -> list[Document]:
     """Every object, in order, with each List replaced by its items."""
     paths, found, room = list(paths), list[Document](), dialect.MAX_INPUT
     for file in (file for path in paths for file in files_at(path, recursive)):
-        source = "standard input" if file == "-" else file
+        data, source = given.content(file, dialect.MAX_INPUT), given.name_of(file)
+        if (room := room - len(data)) < 0:
+            raise given.too_large(file, dialect.MAX_INPUT)
+        loaded = dialect.load(given.decoded(data, source), source)
         try:
-            with open(file, "rb") if file != "-" else nullcontext(sys.stdin.buffer) as stream:
-                data = stream.read(room + 1)
-            if (room := room - len(data)) < 0:
-                raise _too_much(source)
-            text = data.decode("utf-8-sig")
-        except OSError as error:
-            raise ClientError(f"cannot read {source}: {error.strerror}") from None
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise ClientError(f"{source}:{line}: this is not UTF-8; save it as UTF-8") from None
-        try:
-            documents = [d for entry in dialect.load(text, source) for d in objects_in(*entry)]
+            documents = [d for entry in loaded for d in objects_in(*entry)]
         except UnreadableError as error:
             raise ClientError(str(error)) from None
         # Aliases may have made it larger than its text.
         if (room := room - max(0, _size(documents) - len(data))) < 0:
-            raise _too_much(source)
+            raise given.too_large(file, dialect.MAX_INPUT)
         found += documents
     if not found:
         hint = "; add -R to read subdirectories" if any(Path(p).is_dir() for p in paths) else ""
@@ -52,10 +42,6 @@ def read(paths: Iterable[str], *, recursive: bool = False) -> list[Document]:
 
 def _size(documents: list[Document]) -> int:
     return len(canonical([document.manifest for document in documents]))
-
-
-def _too_much(source: str) -> ClientError:
-    return ClientError(f"{source}: the input is over the limit of {dialect.MAX_INPUT >> 20} MiB")
 
 
 def files_at(path: str, recursive: bool) -> list[str]:

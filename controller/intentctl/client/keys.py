@@ -1,8 +1,8 @@
 """The controller's public keys: read from the cluster or a file, and rotated."""
 
 import asyncio
-from pathlib import Path
 
+from intentctl.client import given
 from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
 from intentctl.cluster.connection import MERGE, METADATA
@@ -23,12 +23,7 @@ def _parse(text: str, source: str) -> Keys:
 
 
 def from_file(path: str) -> Keys:
-    try:
-        return _parse(Path(path).read_text("utf-8-sig"), path)
-    except OSError as error:
-        raise ClientError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise ClientError(f"{path} is not UTF-8; save it as UTF-8") from None
+    return _parse(given.text(path), given.name_of(path))
 
 
 async def published(session: Session, system: str) -> Keys:

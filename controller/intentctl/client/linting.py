@@ -1,8 +1,6 @@
 """Checks files with the models and the compiler, and no cluster."""
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from os.path import isdir
 from typing import Any, Literal
@@ -10,7 +8,7 @@ from typing import Any, Literal
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.crds import RESOURCES
-from intentctl.client import compiling, conformance, dialect, files
+from intentctl.client import compiling, conformance, dialect, files, given
 from intentctl.client.compiling import Flaw
 from intentctl.client.errors import ClientError
 from intentctl.client.lines import Lines, Path, spelt
@@ -88,22 +86,9 @@ def lint(
 def _read(paths: Sequence[str], recursive: bool, report: Report) -> Iterator[_Object]:
     """Unlike `files.read`, it goes on past a bad file, and asks nothing of others' documents."""
     for file in dict.fromkeys(file for path in paths for file in files.files_at(path, recursive)):
-        source = "standard input" if file == "-" else file
+        data, source = given.content(file, dialect.MAX_INPUT), given.name_of(file)
         try:
-            with open(file, "rb") if file != "-" else nullcontext(sys.stdin.buffer) as stream:
-                data = stream.read(dialect.MAX_INPUT + 1)
-        except OSError as error:
-            raise ClientError(f"cannot read {source}: {error.strerror}") from None
-        if len(data) > dialect.MAX_INPUT:
-            raise ClientError(f"{source} is over the limit of {dialect.MAX_INPUT >> 20} MiB")
-        try:
-            documents = dialect.load(text := data.decode("utf-8-sig"), "")
-        except UnicodeDecodeError as error:
-            line, fault = (
-                data.count(b"\n", 0, error.start) + 1,
-                "this is not UTF-8; save it as UTF-8",
-            )
-            report.findings.append(Finding(source, line, "error", "", fault))
+            documents = dialect.load(text := given.decoded(data, ""), "")
         except ClientError as error:
             place, _, fault = str(error).partition(": ")
             report.findings.append(Finding(source, int(place[1:]), "error", "", fault))

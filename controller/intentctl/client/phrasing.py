@@ -1,14 +1,12 @@
 """Makes an Intent of a controlled intent, with the Recipes of files or of a cluster."""
 
-import sys
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.crds import RESOURCES
 from intentctl.api.status import ProblemError
-from intentctl.client import compiling, conformance, files
+from intentctl.client import compiling, conformance, files, given
 from intentctl.client.errors import ClientError
 from intentctl.client.lines import spelt
 from intentctl.compiler import manifests
@@ -23,19 +21,9 @@ _KINDS = {resource.__name__: resource for resource in RESOURCES}
 
 
 def read_text(file: str) -> str:
-    source = "standard input" if file == "-" else file
-    try:
-        with open(file, "rb") if file != "-" else nullcontext(sys.stdin.buffer) as stream:
-            data = stream.read(MAX_TEXT + 1)
-        if len(data) > MAX_TEXT:
-            raise ClientError(f"{source} is over the limit of {MAX_TEXT >> 20} MiB")
-        if "\0" not in (text := data.decode("utf-8-sig")):
-            return text
-    except OSError as error:
-        raise ClientError(f"cannot read {source}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        pass
-    raise ClientError(f"{source}: this is not UTF-8 text; save it as UTF-8")
+    if "\0" in (text := given.text(file, MAX_TEXT)):
+        raise ClientError(f"{given.name_of(file)}: this is not UTF-8 text; save it as UTF-8")
+    return text
 
 
 def admitted(manifest: Json, what: str) -> Json:
