@@ -126,8 +126,15 @@ def _shown(turn: Turn, task: Task, action: Action) -> Shown:
     return replace(shown, title=f"{shown.title}, only if {conditions[:200]}")
 
 
+def close_spent(turn: Turn) -> None:
+    for ask in [ask for ask in turn.asks.values() if not any(unused(turn, ask))]:
+        _close(turn, ask)
+        if any(turn.progress(task).status is Status.AWAITING for task in turn.memory.open):
+            turn.memory.epoch = None  # they may have been waiting for their turn to ask
+
+
 def review(turn: Turn) -> None:
-    """Act on rejections and timeouts, close asks that are used up, and wake when a vote lapses."""
+    """Act on rejections and timeouts, and wake when a vote lapses."""
     for ask in list(turn.asks.values()):
         decision, tally = ask.decision, turn.tally(ask)
         if vote := tally.rejection:
@@ -136,12 +143,7 @@ def review(turn: Turn) -> None:
             said = f": {vote.comment}" if vote.comment else ""
             _reject(turn, ask, f"{vote.user} rejected decision {decision.id}{said}")
             return
-        # With no graph, as after a restart and an edit, an ask only seems to be used up.
-        if turn.work.tasks and not any(unused(turn, ask)):
-            _close(turn, ask)
-            if any(turn.progress(task).status is Status.AWAITING for task in turn.memory.open):
-                turn.memory.epoch = None  # they may have been waiting for their turn to ask
-        elif not (ask.timed_out or approved(turn, ask)) and turn.due(ask.closes_at or inf):
+        if not (ask.timed_out or approved(turn, ask)) and turn.due(ask.closes_at or inf):
             turn.note("DecisionTimedOut", decision.id, evidence={"digest": ask.digest})
             if not decision.holds:
                 _reject(turn, ask, f"decision {decision.id} was not approved within its timeout")

@@ -6,6 +6,7 @@ from intentctl.compiler.actions import Target
 from intentctl.engine import (
     asking,
     calls,
+    finishing,
     gate,
     keeping,
     pressure,
@@ -100,9 +101,9 @@ def _handle(turn: Turn, event: Event) -> None:
         case Prepared():
             tasks.prepared(turn, event, may_start=_may_start(turn))
         case Performed():
-            tasks.performed(turn, event)
+            finishing.performed(turn, event)
         case Checked():
-            tasks.checked(turn, event, rest)
+            finishing.checked(turn, event, rest)
         case Answered():
             calls.answered(turn, event)
         case Reverted():
@@ -181,13 +182,14 @@ def _work(turn: Turn, *, idle: bool) -> None:
     if memory.open:
         runs.watch_deadline(turn)
     if turn.run.stage in WORKING:
+        asking.close_spent(turn)
         asking.review(turn)
     if idle and turn.run.stage in WORKING:
         surveys.start(turn)
     if turn.run.stage is not Stage.RUNNING:
         return
     tasks.schedule(turn, may_start=_may_start(turn))
-    asking.review(turn)
+    asking.close_spent(turn)
     if idle and WHOLE_RUN not in memory.jobs and surveys.outdated(turn):
         surveys.start(turn)
     if not (memory.open or memory.jobs or turn.run.failure):

@@ -11,6 +11,7 @@ from intentctl.engine.state import Applied, Step, step_key
 from intentctl.engine.transitions import Move
 from intentctl.engine.turn import WHOLE_RUN, Turn
 from intentctl.engine.work import RESTORED, UNDO_PREFIX
+from intentctl.governance import ledger
 from intentctl.governance.writes import doubt
 
 UNDO_ATTEMPTS = 50
@@ -127,7 +128,7 @@ def suspect(turn: Turn) -> None:
             new = (undo for undo in step.undo if undo.action not in step.effects)
             unsure += [doubt(undo) | {"task": step.task} for undo in new]
     if unsure:
-        turn.note("InDoubt", "the controller restarted", evidence={"changes": unsure})
+        turn.note(ledger.IN_DOUBT, "the controller restarted", evidence={"changes": unsure})
 
 
 def since(turn: Turn, run: int) -> dict[str, Step]:
@@ -167,7 +168,7 @@ def undo_next(turn: Turn) -> None:
 def undone(turn: Turn, event: Reverted) -> None:
     step, left, problem = turn.steps[event.step], event.left, event.problem
     if event.changes:
-        turn.note("Performed", "undo", step.task, evidence={"changes": list(event.changes)})
+        turn.note(ledger.PERFORMED, "undo", step.task, evidence={"changes": list(event.changes)})
     if problem and problem.reason is Reason.UNAVAILABLE and turn.memory.setbacks < UNDO_ATTEMPTS:
         turn.memory.hiccup = problem
         turn.set_back(longest=15)
