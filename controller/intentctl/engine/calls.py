@@ -192,7 +192,8 @@ def answered(turn: Turn, event: Answered) -> None:
         case Reply.RUNNING if answer.handle:
             turn.calls[name] = replace(call, handle=answer.handle)
             turn.memory.barrier += 1
-            turn.issue(name, Invoke(name, "proceed", turn.memory.barrier))
+            # What allowed it to start must still hold.
+            turn.issue(name, replace(event.request, mode="proceed", barrier=turn.memory.barrier))
         case Reply.RUNNING if not overdue or to_cancel:
             _poll_later(turn, name, replace(call, silences=0))
             if answer.message or not call.cancelled_at:  # the last note explains a timeout
@@ -209,7 +210,7 @@ def answered(turn: Turn, event: Answered) -> None:
             )
             waiting(turn, name, f"looking it up: {answer.message}")
         case Reply.UNKNOWN:
-            again = answer.retryable or event.mode != "start"
+            again = answer.retryable or event.request.mode != "start"
             lost(turn, name, call, Answer(Reply.UNKNOWN, call.why or answer.message, again))
         case Reply.UNSENT:
             shelve(turn, name, replace(call, tries=call.tries - 1))
@@ -221,12 +222,12 @@ def answered(turn: Turn, event: Answered) -> None:
 
 
 def _worth_asking(turn: Turn, call: Call, event: Answered) -> bool:
-    if event.mode == "start":
+    if (mode := event.request.mode) == "start":
         return not call.offer.repeatable
     patient = call.silences < LOOKUPS_WITHOUT_ANSWER or (
         call.polls > call.silences and turn.now < call.deadline
     )
-    unasked = event.mode == "proceed" or (event.mode == "cancel" and not call.silences)
+    unasked = mode == "proceed" or (mode == "cancel" and not call.silences)
     return unasked or (event.answer.retryable and patient)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from math import inf
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from intentctl.api.base import Json
 from intentctl.api.plan import Candidate
@@ -14,6 +14,13 @@ from intentctl.compiler.offers import Offer
 from intentctl.governance.ledger import Entry
 from intentctl.governance.rules import Decision, Prohibition
 from intentctl.governance.votes import Vote
+
+
+class Room(NamedTuple):
+    """What a policy's caps leave for one Intent, what it has already included."""
+
+    to_ask: float = inf
+    to_spend: float = inf
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +43,7 @@ class Facts:
     overlaps: tuple[Overlap, ...] = ()
     calls_elsewhere: Mapping[str, int] = field(default_factory=dict)
     """The open calls of other Intents: by capability, and under "" in this namespace."""
-    room_to_ask: float = inf
-    room_to_spend: float = inf
-    """What a policy's caps leave for this Intent, what it has already included."""
+    room: Room = field(default_factory=Room)
     drafts: Suggestions | None = None
     stopping: bool = False
     """The Intent is gone, or the controller is: record what is in flight, and start nothing."""
@@ -242,7 +247,7 @@ class Answer:
 @dataclass(frozen=True, slots=True)
 class Answered:
     task: str
-    mode: str
+    request: Invoke
     answer: Answer
 
 

@@ -29,7 +29,7 @@ def waiting(turn: Turn) -> int:
 
 def may_ask(turn: Turn) -> bool:
     """An undo is never held."""
-    if turn.run.cause is Cause.REVOKED or waiting(turn) < turn.facts.room_to_ask:
+    if turn.run.cause is Cause.REVOKED or waiting(turn) < turn.facts.room.to_ask:
         return True
     turn.memory.held = True
     return False
@@ -38,7 +38,7 @@ def may_ask(turn: Turn) -> bool:
 def may_spend(turn: Turn, cost: float) -> bool:
     if not cost or turn.run.cause is Cause.REVOKED:
         return True
-    if sum(recent(turn.run.spending, turn.now).values()) + cost <= turn.facts.room_to_spend:
+    if sum(recent(turn.run.spending, turn.now).values()) + cost <= turn.facts.room.to_spend:
         return True
     turn.memory.short = True
     turn.due((turn.now // HOUR + 1) * HOUR)
@@ -49,5 +49,5 @@ def relieve(turn: Turn) -> None:
     """Have a decision that was held asked, once there is room."""
     memory = turn.memory
     free = not (WHOLE_RUN in memory.jobs or turn.run.blocked or memory.hiccup)
-    if memory.held and free and waiting(turn) < turn.facts.room_to_ask:
+    if memory.held and free and waiting(turn) < turn.facts.room.to_ask:
         memory.epoch = None  # it keeps its place in the queue until that survey has asked

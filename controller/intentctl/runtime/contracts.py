@@ -7,7 +7,7 @@ from math import inf
 
 from intentctl.api import names
 from intentctl.api.base import Json
-from intentctl.api.status import ProblemError, Reason
+from intentctl.api.status import ProblemError
 from intentctl.cluster.connection import ApiError
 from intentctl.compiler import bundles
 from intentctl.compiler.graph import revision
@@ -17,6 +17,7 @@ from intentctl.engine.state import State
 from intentctl.engine.turn import backoff
 from intentctl.engine.wish import Contract, compile_contract, wish_of, without_bundle
 from intentctl.runtime import artifacts
+from intentctl.runtime.accounts import require_account
 from intentctl.runtime.bundles import Reader, rights_to_read
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.pins import BadBundleError
@@ -104,9 +105,7 @@ class Contracts:
         return contract
 
     async def _read(self, namespace: str, account: str, wanted: bundles.Wanted) -> bytes:
-        if not await self._hub.account((namespace, account)):
-            fault = f"service account {account} does not exist; create it in namespace {namespace}"
-            raise ProblemError(Reason.PERMISSION_DENIED, fault)
+        await require_account(self._hub, namespace, account)
         acting = self._hub.foreground(namespace).acting_as(names.account_user(namespace, account))
         hosts = artifacts.allowed_hosts(artifacts.SOURCE_CONTROLLER)
         try:

@@ -14,7 +14,6 @@ from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import Shared, together
 from intentctl.compiler.actions import Need
 from intentctl.compiler.jobs import rights as job_rights
-from intentctl.compiler.ownership import manager_name
 from intentctl.engine import messages as m
 from intentctl.engine.state import Call
 from intentctl.engine.turn import Machine
@@ -25,6 +24,7 @@ from intentctl.executors.world import World
 from intentctl.governance import repeats
 from intentctl.governance.judge import namespace_of
 from intentctl.runtime import effects, metrics
+from intentctl.runtime.accounts import require_account, world_of
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.drift import Drift
 from intentctl.runtime.hub import Hub
@@ -58,8 +58,6 @@ class Jobs:
         self._reading: asyncio.Task[None] | None = None
         self._namespaces: dict[str, asyncio.Task[None]] = {}
         self._rights: Rights | None = None
-        self._starts: dict[str, m.Invoke] = {}
-        """What allowed each suspended Job, which must still hold when it is resumed."""
         self._drift: tuple[int, Drift] | None = None
 
     @property
@@ -116,18 +114,21 @@ class Jobs:
                 )
             case m.Revert():
                 account = state.steps[job.step].account
-                await together([self._durable(job.barrier), self._require_account(account)])
+                await together(
+                    [
+                        self._durable(job.barrier),
+                        require_account(self._hub, self._namespace, account),
+                    ]
+                )
                 return await effects.revert(self._world(account), state, job.step)
             case m.Audit():
                 return await self._audit(job, wish, machine)
             case m.Invoke():
-                return m.Answered(
-                    job.task, job.mode, await self._invoke(job, state.calls[job.task], wish.uid)
-                )
+                answer = await self._invoke(job, state.calls[job.task], wish.uid)
+                return m.Answered(job.task, job, answer)
 
     def _world(self, account: str) -> World:
-        connection = self._connection.acting_as(names.account_user(self._namespace, account))
-        return World(connection, self._hub.discovery, manager_name(*self._key))
+        return world_of(self._hub, self._key, account)
 
     def _inspector(self, wish: Wish, machine: Machine) -> Surveyor:
         assert machine.memory.work and self._rights and self._reading
@@ -168,7 +169,7 @@ class Jobs:
         """Start reading, from the API server, all that a verdict rests on besides the action."""
         self._read_at, self._namespaces = time.monotonic(), {}
         reads: list[Awaitable[None]] = [
-            self._require_account(wish.contract.account),
+            require_account(self._hub, self._namespace, wish.contract.account),
             self._hub.policies.read(),
             self._read_namespace(self._namespace),
             *more,
@@ -188,13 +189,6 @@ class Jobs:
         self._reading = started(read_all())
         return self._reading
 
-    async def _require_account(self, account: str) -> None:
-        """Impersonating a deleted account works for as long as its bindings remain."""
-        if not await self._hub.account((self._namespace, account)):
-            fix = f"kubectl create serviceaccount {account} -n {self._namespace}"
-            message = f"service account {account} does not exist; create it with: {fix}"
-            raise ProblemError(Reason.PERMISSION_DENIED, message)
-
     def _allowed(self, job: m.Dispatch | m.Invoke) -> bool:
         current = self._hub.policies.epoch == job.epoch and time.time() < job.valid_until
         return current and not self._halted()
@@ -203,33 +197,32 @@ class Jobs:
         await self._durable(job.barrier)
         await self._hub.tenure.regained()
         if job.epoch is not None and not self._allowed(job):
-            return m.Answer(m.Reply.UNSENT)
-        start = self._starts.pop(job.task, None)
-        if job.mode == "proceed" and start and not self._allowed(start):
+            if job.mode == "start":
+                return m.Answer(m.Reply.UNSENT)
             job = replace(job, mode="lookup")  # that removes the Job, which has not started
-        elif job.epoch is not None and call.offer.spec.executor.job:
-            self._starts[job.task] = job
-        if job.mode == "start" and job.epoch is None:  # an undo, for which nothing was read
+        world = self._world(call.account)
+        if job.epoch is None and job.mode == "start":
             try:
-                await self._require_account(call.account)
+                await self._require_means_to_undo(call, world, job.task)
             except ProblemError as error:
-                return m.Answer(m.Reply.FAILED, str(error))
+                return m.Answer(m.Reply.FAILED, str(error).removeprefix(f"goal {job.task}: "))
             except ApiError as error:
                 return m.Answer(m.Reply.FAILED, f"reading the cluster: {error}", retryable=True)
 
         def progress(note: str) -> None:
             self._tell(m.Progressed(job.task, note))
 
-        world, running = self._world(call.account), call.offer.spec.executor.job
-        # An undo is not judged again, and the account may have lost a right since it was.
-        if running and job.mode == "start" and job.epoch is None:
-            needs = job_rights(running, self._namespace)
-            if missing := await Rights(world.connection).missing(needs):
-                lost = MissingRightsError(call.account, {job.task: missing})
-                return m.Answer(m.Reply.FAILED, str(lost).partition(": ")[2])
         return await self._hub.caller.answer(
             job, call, self._key, uid, world, self.sandbox, progress
         )
+
+    async def _require_means_to_undo(self, call: Call, world: World, task: str) -> None:
+        """An undo is not judged again, and its account may have gone or lost a right since."""
+        await require_account(self._hub, self._namespace, call.account)
+        running = call.offer.spec.executor.job
+        needs = job_rights(running, self._namespace) if running else []
+        if needs and (missing := await Rights(world.connection).missing(needs)):
+            raise MissingRightsError(call.account, {task: missing})
 
     async def _recorded_calls(self, uid: str) -> frozenset[str]:
         """Those of earlier Intents of this name, whose histories were sealed before it began."""
@@ -286,7 +279,7 @@ class Jobs:
             return await drift.audit(world, job.keys, self.overlaps)
         except ApiError as error:
             if error.status == 403:
-                await self._require_account(account)
+                await require_account(self._hub, self._namespace, account)
                 targets = ((item.task, item.target) for item in drift.kept.values())
                 for task, t in targets:
                     read = Need("get", t.group, t.resource, t.namespace, t.name)
@@ -319,4 +312,4 @@ def _failed(job: m.Job, found: Problem) -> m.Event:
             return m.Audited(problem=found)
         case m.Invoke():
             passing = found.reason is Reason.UNAVAILABLE
-            return m.Answered(job.task, job.mode, m.Answer(m.Reply.UNKNOWN, found.message, passing))
+            return m.Answered(job.task, job, m.Answer(m.Reply.UNKNOWN, found.message, passing))

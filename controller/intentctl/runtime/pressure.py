@@ -7,7 +7,7 @@ from itertools import islice
 from math import inf
 
 from intentctl.api.base import Json
-from intentctl.api.policy import Caps
+from intentctl.engine.messages import Room
 from intentctl.engine.pressure import recent
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.policies import Policies
@@ -23,30 +23,26 @@ class Pressure:
         """By namespace, uid and hour. It outlasts its Intent, or deleting one would refund it."""
         self._running: set[Key] = set()
 
-    def _caps(self, namespace: str) -> list[Caps]:
-        return [policy.caps for policy in self._policies.over(namespace) if policy.caps]
+    def _caps(self, namespace: str) -> Room:
+        """The lowest of each."""
+        caps = [policy.caps for policy in self._policies.over(namespace) if policy.caps]
+        return Room(
+            min((cap.open_decisions for cap in caps if cap.open_decisions), default=inf),
+            min((cap.cost_per_day for cap in caps if cap.cost_per_day is not None), default=inf),
+        )
 
-    def _free(self, namespace: str) -> float:
-        caps = (caps.open_decisions for caps in self._caps(namespace) if caps.open_decisions)
-        most = min(caps, default=inf)
-        return most - self._open[namespace].total() if most < inf else inf
-
-    def room_to_ask(self, key: Key) -> float:
-        """How many it may have open. Those that have waited longer come first."""
+    def room(self, key: Key, uid: str) -> Room:
         namespace, name = key
-        if (free := self._free(namespace)) == inf:
-            return inf
-        ahead = list(islice(self._queue[namespace], max(int(free), 0)))
-        own = self._open[namespace][name]
-        return own + free - (ahead.index(name) if name in ahead else len(ahead))
-
-    def room_to_spend(self, namespace: str, uid: str) -> float:
-        """How much it may have spent in a day."""
-        caps = (caps.cost_per_day for caps in self._caps(namespace))
-        if (most := min((cap for cap in caps if cap is not None), default=inf)) == inf:
-            return inf
-        spent, now = self._spent[namespace], time.time()
-        return most - sum(sum(recent(s, now).values()) for who, s in spent.items() if who != uid)
+        to_ask, to_spend = self._caps(namespace)
+        if to_ask < inf:  # those that have waited longer come first
+            free = int(to_ask) - self._open[namespace].total()
+            ahead = list(islice(self._queue[namespace], max(free, 0)))
+            own = self._open[namespace][name]
+            to_ask = own + free - (ahead.index(name) if name in ahead else len(ahead))
+        if to_spend < inf:
+            spent, now = self._spent[namespace], time.time()
+            to_spend -= sum(sum(recent(s, now).values()) for who, s in spent.items() if who != uid)
+        return Room(to_ask, to_spend)
 
     def saw(self, key: Key, intent: Json | None) -> None:
         """A status stands for an Intent until its runner has spoken, as after a restart."""
@@ -83,7 +79,8 @@ class Pressure:
         else:
             queue.pop(name, None)
         if eased and queue:
-            for waiting in list(islice(queue, int(min(max(self._free(namespace), 0), len(queue))))):
+            free = min(self._caps(namespace).to_ask - counts.total(), len(queue))
+            for waiting in list(islice(queue, max(int(free), 0))):
                 self._wake((namespace, waiting))
         if not (counts or queue):
             del self._open[namespace], self._queue[namespace]

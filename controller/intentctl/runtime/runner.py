@@ -221,8 +221,7 @@ class Runner:
             calls_elsewhere=hub.slots.elsewhere(self._key)
             if self._wish and self._wish.contract.calls
             else {},
-            room_to_ask=hub.pressure.room_to_ask(self._key),
-            room_to_spend=hub.pressure.room_to_spend(self.owner.namespace, self.owner.uid),
+            room=hub.pressure.room(self._key, self.owner.uid),
             drafts=self._suggester.of(self._wish),
             stopping=self.stopped,
         )

@@ -13,7 +13,6 @@ from math import inf
 
 import structlog
 
-from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.draft import DRAFTED, Drafts
 from intentctl.api.status import ProblemError, Suggestions
@@ -27,9 +26,9 @@ from intentctl.engine.messages import Invoke, Reply
 from intentctl.engine.state import Call
 from intentctl.engine.wish import Wish
 from intentctl.executors.connectors.registry import shaped
-from intentctl.executors.world import World
 from intentctl.governance.judge import Court, judge
 from intentctl.language.menu import Menu, menu
+from intentctl.runtime.accounts import world_of
 from intentctl.runtime.drafting import draft
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.models import Ask
@@ -108,8 +107,8 @@ class _Session:
         self._costs = costs
         self._account = wish.contract.account
         self._own = hub.foreground(wish.namespace)
-        acting = self._own.acting_as(names.account_user(wish.namespace, self._account))
-        self._world, self._rights = World(acting, hub.discovery, ""), Rights(acting)
+        self._world = world_of(hub, (wish.namespace, wish.name), self._account)
+        self._rights = Rights(self._world.connection)
 
     async def drafts(self) -> Drafts:
         hub, wish = self._hub, self._wish
