@@ -1,5 +1,6 @@
 """One goal becomes one task."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 from typing import Any
@@ -175,6 +176,14 @@ def _way(
         names=tuple(inputs.objects) if inputs else _names(place, outcome, values, namespace),
         success=tuple(checks),
     )
+
+
+def expressions_in(value: Any) -> Iterator[cel.Expression]:
+    if isinstance(value, templates.Template):
+        yield from (part for part in value.parts if not isinstance(part, str))
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from expressions_in(item)
 
 
 def listed(template: Json) -> list[Any]:

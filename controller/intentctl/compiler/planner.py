@@ -1,15 +1,17 @@
 """The planner: which capabilities fit a task's types, and what each would cost."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import Any
+from math import inf
 
 from intentctl.api.base import Json, seconds
-from intentctl.api.rules import Preferences
+from intentctl.api.policy import IntentPolicySpec
+from intentctl.api.rules import Budget, Preferences
 from intentctl.compiler import cel, schemas
 from intentctl.compiler.actions import RISKS, Action
+from intentctl.compiler.goals import expressions_in
 from intentctl.compiler.graph import Graph, Task
 from intentctl.compiler.offers import Offer
 from intentctl.compiler.templates import Template
@@ -21,6 +23,7 @@ Option = tuple[str, float, frozenset[str]]
 """A permitted capability's name, score and effects."""
 
 MOST_TASKS_TOGETHER, MOST_PLANS = 32, 1024
+DEFAULT_ESCALATIONS = 2
 
 _WEIGHTS = {"cost": 1.0, "risk": 1.0, "latency": 0.01, "irreversibility": 2.0}
 _WEIGHTS |= {"verifiability": 0.5, "permissions": 0.1}
@@ -37,25 +40,18 @@ class Link:
 
 
 def links(graph: Graph) -> list[Link]:
-    def found(task: Task, value: Any, whole: str | None) -> Iterator[Link]:
-        if isinstance(value, Template):
-            for part in value.parts:
-                for producer, field, alone in (
-                    cel.fields_read(part) if not isinstance(part, str) else ()
-                ):
-                    direct = alone and len(value.parts) == 1
-                    yield Link(producer, field, task.id, whole if direct else None)
-        elif isinstance(value, dict | list):
-            for item in value.values() if isinstance(value, dict) else value:
-                yield from found(task, item, None)
-
     return [
-        link
+        Link(producer, field, task.id, name if alone and _is_one_expression(value) else None)
         for task in graph.tasks.values()
         for name, value in task.template.items()
-        for link in found(task, value, name)
-        if not (link.producer in graph.tasks and graph.tasks[link.producer].fan)
+        for expression in expressions_in(value)
+        for producer, field, alone in cel.fields_read(expression)
+        if not (producer in graph.tasks and graph.tasks[producer].fan)
     ]
+
+
+def _is_one_expression(value: object) -> bool:
+    return isinstance(value, Template) and len(value.parts) == 1
 
 
 def misfit(
@@ -101,10 +97,19 @@ def _chains(link: Link, producer: Offer, consumer: Offer) -> bool:
     return not (given and taken) or not given.isdisjoint(taken)
 
 
-def weights(own: Preferences | None, policies: Sequence[Preferences]) -> dict[str, float]:
+def budget(own: Budget | None, policies: Sequence[IntentPolicySpec]) -> tuple[float, int]:
+    """The most that a run may spend, and how often a task may escalate."""
+    own, ceilings = own or Budget(), [policy.budget for policy in policies if policy.budget]
+    costs = [each.cost for each in (own, *ceilings) if each.cost is not None]
+    escalations = [DEFAULT_ESCALATIONS if own.escalations is None else own.escalations]
+    escalations += [each.escalations for each in ceilings if each.escalations is not None]
+    return min(costs, default=inf), min(escalations)
+
+
+def weights(own: Preferences | None, policies: Sequence[IntentPolicySpec]) -> dict[str, float]:
     """An Intent may raise a weight that a policy sets, but not lower it."""
     chosen = _WEIGHTS | (own.dump() if own else {})
-    for floor in policies:
+    for floor in (policy.preferences for policy in policies if policy.preferences):
         chosen |= {name: max(chosen[name], value) for name, value in floor.dump().items()}
     return chosen
 

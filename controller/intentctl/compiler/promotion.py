@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from intentctl.api import outcomes
 from intentctl.api.claims import VerifyInputs
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel
+from intentctl.compiler.goals import expressions_in
 from intentctl.compiler.graph import Task, extended, require_goals
-from intentctl.compiler.templates import Template
 from intentctl.compiler.timetable import HANDED_ON
 
 
@@ -21,17 +20,9 @@ def _named(task: Task) -> list[str]:
     return [*options.producers, *options.verifiers]
 
 
-def _expressions(value: Any) -> Iterator[cel.Expression]:
-    if isinstance(value, Template):
-        yield from (part for part in value.parts if not isinstance(part, str))
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _expressions(item)
-
-
 def _feeding(task: Task) -> Iterator[cel.Expression]:
     """The expressions whose values can reach its request."""
-    yield from _expressions([way.template for way in (task, *task.others)])
+    yield from expressions_in([way.template for way in (task, *task.others)])
     yield from filter(None, (task.fan.items, task.fan.more) if task.fan else ())
 
 

@@ -119,8 +119,8 @@ def compensate(turn: Turn, key: str, undo: Undo) -> None:
         return
     action = undo.compensation(turn.steps[key].task)
     assert action.offer
-    made = turn.made.get(repeat_key(action.offer, action.request["inputs"]), turn.run.number)
-    if made != turn.run.number and not action.offer.repeatable:
+    made = turn.state.made_earlier(repeat_key(action.offer, action.request["inputs"]))
+    if made is not None and not action.offer.repeatable:
         left = f"goal {turn.steps[key].task}: its compensation may have had an effect in run {made}"
         steps.undone(turn, Reverted(key, left=(left,)))
         return

@@ -288,6 +288,11 @@ class State:
     def progress(self, task: str) -> Progress:
         return self.tasks.get(task, NOT_STARTED)
 
+    def made_earlier(self, key: str) -> int | None:
+        """The run before this one that has made a call which is not to be repeated."""
+        made = self.made.get(key)
+        return None if self.run and made == self.run.number else made
+
 
 def step_key(run: int, task: str) -> str:
     return f"{run}/{task}"

@@ -3,13 +3,11 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from math import inf, prod
+from math import prod
 
 from intentctl.api.base import Json
 from intentctl.api.outcomes import INPUTS, is_call
 from intentctl.api.plan import Candidate
-from intentctl.api.policy import IntentPolicySpec
-from intentctl.api.rules import Budget
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import planner, schemas
 from intentctl.compiler.actions import Action, Preview, call_of
@@ -24,8 +22,6 @@ from intentctl.executors.protocol import Case
 from intentctl.governance.repeats import repetition
 from intentctl.governance.rules import Reservation
 from intentctl.runtime.judging import Judging
-
-DEFAULT_ESCALATIONS = 2
 
 
 async def _nothing_recorded() -> frozenset[str]:
@@ -57,9 +53,9 @@ class Binding(Judging):
         lost = dict(catalogue.broken.get(task.outcome, {}))
         refusals: list[tuple[float, ProblemError]] = []
         fitting: list[tuple[float, str, Finding]] = []
-        weights = planner.weights(
-            self.wish.contract.preferences, [s.preferences for s in self._scopes() if s.preferences]
-        )
+        policies = self.policies.over(self.wish.namespace)
+        weights = planner.weights(self.wish.contract.preferences, policies)
+        limit, escalations = planner.budget(self.wish.contract.budget, policies)
         for offer in offers:
             if why := self._misfit(offer, case) or await self._refuses(offer, case):
                 lost[offer.name] = why
@@ -67,7 +63,7 @@ class Binding(Judging):
             action = self._call(case, offer)
             score = planner.score(action, weights)
             try:
-                finding = await self._permit(case, action)
+                finding = await self._permit(case, action, limit)
             except ProblemError as error:
                 if error.problem.reason in (Reason.UNAVAILABLE, Reason.INVALID_POLICY):
                     raise
@@ -94,7 +90,8 @@ class Binding(Judging):
         )
         if not fitting:
             raise min(refusals, key=lambda row: row[0])[1] if refusals else self._none(task, lost)
-        spare = self._spare(task, [row[2] for row in fitting])
+        escalates = len(self.state.progress(task.id).tried) < escalations
+        spare = _spare([row[2] for row in fitting], limit - self.run.spent) if escalates else ""
         return replace(fitting[0][2], spare=spare, candidates=self.candidates[task.id])
 
     def _leanest(self, task: Task, own: list[tuple[float, str]], weight: float) -> str:
@@ -124,18 +121,6 @@ class Binding(Judging):
         )
         return planner.leanest(options, weight)[names.index(task.id)]
 
-    def _budget(self) -> tuple[float, int]:
-        """The most that a run may spend, and how often a task may escalate."""
-        policies = [scope.budget for scope in self._scopes() if scope.budget]
-        own = self.wish.contract.budget or Budget()
-        costs = [budget.cost for budget in (own, *policies) if budget.cost is not None]
-        escalations = [DEFAULT_ESCALATIONS if own.escalations is None else own.escalations]
-        escalations += [budget.escalations for budget in policies if budget.escalations is not None]
-        return min(costs, default=inf), min(escalations)
-
-    def _scopes(self) -> list[IntentPolicySpec]:
-        return self.policies.over(self.wish.namespace)
-
     def _misfit(self, offer: Offer, case: Case) -> str | None:
         if offer.name in self.state.progress(case.task.id).tried:
             return "it has failed in this run"
@@ -158,13 +143,13 @@ class Binding(Judging):
         action = call_of(task.id, offer, inputs, irreversible=task.irreversible, resent=resent)
         return shaped(action, self.wish.namespace)
 
-    async def _permit(self, case: Case, action: Action) -> Finding:
+    async def _permit(self, case: Case, action: Action, limit: float) -> Finding:
         task, offer = case.task, action.offer
         assert offer
         hashed = case.inputs.hash if case.inputs else ""
         preview = Preview((action,), values={}, inputs=hashed, provisional=not case.inputs)
         earlier = self.state.calls.get(task.id)
-        limit, paid = self._budget()[0], earlier and earlier.action == action.id
+        paid = earlier and earlier.action == action.id
         if not paid and self.run.spent + offer.spec.cost > limit:
             left = f"{limit - self.run.spent:g} of the budget of {limit:g} is left"
             message = (
@@ -183,19 +168,7 @@ class Binding(Judging):
 
     async def _repeats(self, offer: Offer, action: Action) -> bool:
         key = repeat_key(offer, action.request["inputs"])
-        return (
-            self.state.made.get(key) not in (None, self.run.number) or key in await self.recorded()
-        )
-
-    def _spare(self, task: Task, ranked: list[Finding]) -> str:
-        """The capability that it would be escalated to."""
-        limit, escalations = self._budget()
-        first, *others = (finding.offer for finding in ranked)
-        assert first
-        if len(self.state.progress(task.id).tried) >= escalations:
-            return ""
-        room = limit - self.run.spent - first.spec.cost
-        return next((offer.name for offer in others if offer and offer.spec.cost <= room), "")
+        return self.state.made_earlier(key) is not None or key in await self.recorded()
 
     def _none(self, task: Task, lost: dict[str, str]) -> ProblemError:
         if lost:
@@ -206,6 +179,12 @@ class Binding(Judging):
         fault = unknown(task.outcome, [*INPUTS, *self.policies.catalogue.offers], "outcome")
         advice = "correct it, or add a Recipe or a Capability"
         return ProblemError(Reason.NO_CAPABILITY, f"{fault} ({advice})")
+
+
+def _spare(ranked: list[Finding], room: float) -> str:
+    """The capability that the first would be escalated to."""
+    first, *others = (finding.offer for finding in ranked if finding.offer)
+    return next((offer.name for offer in others if offer.spec.cost <= room - first.spec.cost), "")
 
 
 def _known(case: Case) -> Json | None:

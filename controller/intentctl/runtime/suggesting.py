@@ -9,7 +9,6 @@ import time
 import uuid
 from collections.abc import Callable
 from dataclasses import replace
-from math import inf
 
 import structlog
 
@@ -18,7 +17,7 @@ from intentctl.api.draft import DRAFTED, Drafts
 from intentctl.api.status import ProblemError, Suggestions
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
-from intentctl.compiler import chat
+from intentctl.compiler import chat, planner
 from intentctl.compiler.actions import call_of
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.offers import Offer
@@ -160,11 +159,7 @@ class _Session:
         rules = wish.contract.rules, *hub.policies.rules.values()
         court = Court(wish.name, home, self._account, wish.authors, rules, labels)
         action = shaped(call_of(_GOAL, offer, inputs), home)
-        budgets = [
-            wish.contract.budget,
-            *(r.scope and r.scope.budget for r in court.covering(action)),
-        ]
-        limit = min((b.cost for b in budgets if b and b.cost is not None), default=inf)
+        limit, _ = planner.budget(wish.contract.budget, hub.policies.over(home))
         if sum(self._costs) + offer.spec.cost > limit:
             return f"it costs more than is left of the budget of {limit:g}"
         verdict = await self._sandbox(judge, court, action)

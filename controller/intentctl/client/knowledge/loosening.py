@@ -8,9 +8,9 @@ from intentctl.api.intent import Goal, IntentSpec
 from intentctl.api.rules import Budget, Effects
 from intentctl.compiler.actions import RISKS
 from intentctl.compiler.graph import Graph
+from intentctl.compiler.planner import DEFAULT_ESCALATIONS
 from intentctl.governance.amendments import Owed, weakenings
 from intentctl.governance.rules import intent_rules
-from intentctl.runtime.binding import DEFAULT_ESCALATIONS
 
 _REWRITTEN = "is rewritten, and may permit more"
 
