@@ -4,6 +4,7 @@ trusted until `verification` has checked it."""
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from math import inf
 from typing import Literal
 
 import orjson
@@ -167,7 +168,7 @@ def merged(found: Iterable[History]) -> list[History]:
     return sorted(whole, key=lambda history: (history.namespace, history.intent, history.latest))
 
 
-def prunable(history: History, *, live: bool) -> list[Stored]:
+def prunable(history: History, *, live: bool, before_run: float = inf) -> list[Stored]:
     """The Records that the controller will never read again, in the order to delete them in.
 
     While the Intent or its plan exists, it may yet certify the run of the first entry that the
@@ -178,8 +179,8 @@ def prunable(history: History, *, live: bool) -> list[Stored]:
         return records
     if not history.sealed:
         return []
-    held = min(history.sealed[-1].first, history.tail.sealed if history.tail else 1 << 62)
-    starts = (n for n, e in history.entries.items() if e["event"] == ledger.STARTED and n <= held)
-    needed = max(starts, default=0)
+    held = min(history.sealed[-1].first, history.tail.sealed if history.tail else inf)
+    starts = ((n, e["run"]) for n, e in history.bare.items() if e["event"] == ledger.STARTED)
+    needed = max((n for n, run in starts if n <= held and run <= before_run), default=0)
     cut = min(record.first for record in history.sealed if record.end > needed)
     return [record for record in records if record.first < cut]

@@ -47,16 +47,23 @@ def faults(history: History, keys: Keys) -> list[Fault]:
 
     Attachments are inflated only once the lines that name them are known to be the controller's.
     """
-    found = [*_signatures(history, keys), *_ownership(history), *_chain(history), *_end(history)]
+    found = [*_signatures(history, keys), *_in_lines(history)]
     if all(fault.kind is Kind.PRUNED for fault in found):
-        found += [*_anchors(history), *_evidence(history)]
+        found += _in_attachments(history)
     return sorted(found, key=lambda fault: fault.first)
 
 
 def flaws(history: History) -> list[Fault]:
     """The faults that show without a key."""
-    checks = _ownership, _chain, _anchors, _evidence, _end
-    return sorted((f for check in checks for f in check(history)), key=lambda fault: fault.first)
+    return sorted(_in_lines(history) + _in_attachments(history), key=lambda fault: fault.first)
+
+
+def _in_lines(history: History) -> list[Fault]:
+    return [*_ownership(history), *_chain(history), *_end(history)]
+
+
+def _in_attachments(history: History) -> list[Fault]:
+    return [*_anchors(history), *_evidence(history)]
 
 
 def deleted_at(history: History) -> float | None:

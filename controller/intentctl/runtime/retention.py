@@ -2,7 +2,6 @@
 
 from intentctl.api import names
 from intentctl.cluster.connection import Connection
-from intentctl.governance import ledger
 from intentctl.governance.history import History, prunable
 from intentctl.runtime import records
 from intentctl.runtime.policies import Policies
@@ -22,11 +21,5 @@ async def trim(connection: Connection, policies: Policies, owner: Owner, run: in
         intent_uid=owner.uid,
         records=[records.stored(record) for record in found],
     )
-    starts = (
-        n for n, e in history.bare.items() if e["event"] == ledger.STARTED and e["run"] > run - kept
-    )
-    first = min(starts, default=0)
-    cut = min((record.first for record in history.sealed if record.end > first), default=0)
-    for record in prunable(history, live=True):
-        if record.first < cut:
-            await records.remove(connection, owner.path("records", record.name))
+    for record in prunable(history, live=True, before_run=run - kept + 1):
+        await records.remove(connection, owner.path("records", record.name))
