@@ -74,9 +74,8 @@ def affords(turn: Turn, task: Task, cost: float) -> bool:
     return False
 
 
-def gather(turn: Turn, pattern: Task) -> None:
-    """All its children have ended: the goal's outputs are theirs."""
-    goal, children = pattern.id, _children(turn, pattern.id)
+def _outputs(turn: Turn, goal: str, children: list[Json]) -> Json:
+    """What became of each item."""
     listings = list(fans.generations(goal, Outputs(turn.results)))
     outputs: Json = {"results": [], "failed": [], "left": []}
     for child in children:
@@ -87,15 +86,23 @@ def gather(turn: Turn, pattern: Task) -> None:
             outputs["left"].append(child | {"why": "maxCost"})
         elif progress.status in _FAILED:
             outputs["failed"].append(child | {"why": progress.note})
-            # What it has applied stays the goal's, and so is not pruned.
-            own = tuple(entry.target for entry in turn.applied.values() if entry.goal == name)
-            turn.results[name] = Result("", "", {}, own)
     outputs["leftCount"] = len(outputs["left"]) + sum(one.get("leftCount", 0) for one in listings)
     outputs["left"] += [
         child | {"depth": depth}
         for depth, one in enumerate(listings)
         for child in one.get("left", ())
     ]
+    return outputs
+
+
+def gather(turn: Turn, pattern: Task) -> None:
+    """All its children have ended, and so does the goal."""
+    goal, children = pattern.id, _children(turn, pattern.id)
+    outputs = _outputs(turn, goal, children)
+    for name in (child["id"] for child in outputs["failed"]):
+        # What it has applied stays the goal's, and so is not pruned.
+        own = tuple(entry.target for entry in turn.applied.values() if entry.goal == name)
+        turn.results[name] = Result("", "", {}, own)
     counts = len(outputs["results"]), len(outputs["failed"]), outputs["leftCount"]
     if pattern.fan and pattern.fan.proposers and children:
         if not (agreed := _compare(turn, goal, pattern.fan.proposers, outputs)):
