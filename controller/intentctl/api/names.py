@@ -31,6 +31,8 @@ SYSTEM_NAMESPACE = "intentctl-system"
 SIGNING_KEY = "intentctl-signing-key"
 PUBLIC_KEYS = "intentctl-public-keys"
 SERVICE_ACCOUNT_PREFIX = "system:serviceaccount:"
+ANYONE = "system:authenticated"
+"""As a decision's owner, this group means anyone who may approve."""
 
 
 def path(plural: str, namespace: str = "", name: str = "") -> str:

@@ -20,8 +20,6 @@ SETTLE, ATTEST = "outcome.", "attest."
 HAPPENED, DID_NOT = "happened", "did-not-happen"
 OUTPUTS = Prompt(id="outputs", question="Its outputs, as a JSON object ({} if none are known)")
 
-_A_DAY = 86400
-
 
 def reported(text: str) -> Json | None:
     """The outputs that a person has written, if they are a JSON object."""
@@ -54,30 +52,23 @@ def _ask(turn: Turn, call: Call, decision: Decision) -> Ask:
 def work_order(turn: Turn, task: str, call: Call) -> Ask:
     human = call.offer.spec.executor.human
     assert human
-    decision = Decision(
+    decision = Decision.built_in(
         ATTEST + task,
         f"Have you done this? {human.instructions}",
-        tuple(human.owners.users),
-        tuple(human.owners.groups),
-        quorum=1,
-        valid_for=_A_DAY,
-        allow_self_approval=False,
-        definition=call.offer.hash,
+        call.offer.hash,
+        users=tuple(human.owners.users),
+        groups=tuple(human.owners.groups),
         answers=tuple(human.answers or ()),
     )
     return _ask(turn, call, decision)
 
 
 def settlement(turn: Turn, task: str, call: Call) -> Ask:
-    decision = Decision(
+    decision = Decision.built_in(
         SETTLE + task,
         f"Did call {call.invocation} of {call.offer.name} happen? It is unknown because {call.why}",
-        users=(),
-        groups=("system:authenticated",),
-        quorum=1,
-        valid_for=_A_DAY,
+        digest([SETTLE, call.tries, turn.now]),  # a word on one try is none on the next
         allow_self_approval=True,
-        definition=digest([SETTLE, call.tries, turn.now]),  # a word on one try is none on the next
         options=(
             Option(id=HAPPENED, description="The run goes on with the outputs that you give"),
             Option(id=DID_NOT, description="The call is judged again, and may be sent again"),
@@ -91,9 +82,8 @@ def verdict(turn: Turn, task: str, call: Call) -> Answer | None:
     assert call.ask
     ask, tally = call.ask, turn.tally(call.ask)
     settling = call.standing is Standing.UNKNOWN
-    if not (
-        vote := tally.counted[0] if approved(turn, ask) else None if settling else tally.rejection
-    ):
+    rejection = None if settling else tally.rejection
+    if not (vote := tally.counted[0] if approved(turn, ask) else rejection):
         return None
     said = {"digest": ask.digest, "votes": [vote_evidence(vote)]}
     turn.note("Approved" if vote.approves else "Rejected", ask.decision.id, task, vote.user, said)

@@ -13,7 +13,6 @@ from intentctl.governance.rules import Decision
 Stance = Literal["yields", "insists", "deletes"]
 
 _LISTED = 10
-_A_DAY = 86400
 
 
 def classify(target: Target, live: Json, request: Json, rival: str, stance: Stance) -> Overlap:
@@ -38,14 +37,9 @@ def classify(target: Target, live: Json, request: Json, rival: str, stance: Stan
 def arbitration(intent: str) -> Decision:
     """For anyone who may approve. No policy's decision can have a dot after its slash."""
     name = f"arbitration/{intent.replace('/', '.')}"
-    return Decision(
+    return Decision.built_in(
         name,
         f"Intent {intent} keeps these fields at other values. Take them from it?",
-        users=(),
-        groups=("system:authenticated",),
-        quorum=1,
-        valid_for=_A_DAY,
-        allow_self_approval=False,
-        definition=digest([name]),
+        digest([name]),
         consequences=f"Intent {intent} is then Blocked, and does not take them back.",
     )

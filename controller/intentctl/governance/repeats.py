@@ -7,21 +7,13 @@ import orjson
 from intentctl.compiler.hashing import digest
 from intentctl.governance.rules import Decision
 
-_A_DAY = 86400
-
-
-def repetition() -> Decision:
-    return Decision(
-        "repeat.call",
-        "The same call, which is not idempotent, has been made under this Intent's name before."
-        " Make it again?",
-        users=(),
-        groups=("system:authenticated",),
-        quorum=1,
-        valid_for=_A_DAY,
-        allow_self_approval=True,
-        definition=digest(["repeat.call"]),
-    )
+REPETITION = Decision.built_in(
+    "repeat.call",
+    "The same call, which is not idempotent, has been made under this Intent's name before."
+    " Make it again?",
+    digest(["repeat.call"]),
+    allow_self_approval=True,
+)
 
 
 def recorded(lines: Iterable[str]) -> frozenset[str]:

@@ -46,6 +46,11 @@ class Decision:
     options: tuple[Option, ...] = field(default=(), hash=False)
     answers: tuple[Prompt, ...] = field(default=(), hash=False)
 
+    @classmethod
+    def built_in(cls, id: str, question: str, definition: str, **parts: Any) -> "Decision":
+        """One that nobody wrote: by default, one approver who is no author passes it for a day."""
+        return replace(cls(id, question, (), (names.ANYONE,), 1, 86400, False, definition), **parts)
+
 
 @dataclass(frozen=True, slots=True)
 class Reservation:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from intentctl.api.base import Json, moment
+from intentctl.api.names import ANYONE
 from intentctl.compiler.hashing import canonical
 from intentctl.governance import sshsig
 from intentctl.governance.rules import Rules
@@ -15,7 +16,6 @@ SIGNATURE_NAMESPACE = "approval@intentctl.dev"
 CLOCK_SKEW = 300
 
 _NOT_STATED = "signature", "deliverer"
-_EVERYONE = "system:authenticated"
 
 
 def message(namespace: str, spec: Json) -> bytes:
@@ -80,7 +80,7 @@ class Roster:
         here = [entry for entry in listings if _covers(entry[0], namespace, labels)]
         if not here:
             return replace(vote, fault=f"unlisted key: no IntentPolicy for {namespace} lists {key}")
-        groups = {group for _, _, groups in here for group in groups} | {_EVERYONE}
+        groups = {group for _, _, groups in here for group in groups} | {ANYONE}
         return replace(vote, user=here[0][1], groups=tuple(sorted(groups)))
 
 

@@ -19,7 +19,7 @@ from intentctl.engine.messages import Finding
 from intentctl.engine.state import Standing
 from intentctl.executors.connectors.registry import BUILT_IN, shaped
 from intentctl.executors.protocol import Case
-from intentctl.governance.repeats import repetition
+from intentctl.governance.repeats import REPETITION
 from intentctl.governance.rules import Reservation
 from intentctl.runtime.judging import Judging
 
@@ -163,7 +163,7 @@ class Binding(Judging):
         in_doubt = earlier and earlier.doubtful and earlier.standing is Standing.IDLE
         sent_anew = case.inputs and (in_doubt or not paid)
         if sent_anew and not offer.repeatable and await self._repeats(offer, action):
-            rulings.append(Reservation(repetition(), frozenset({task.id})))
+            rulings.append(Reservation(REPETITION, frozenset({task.id})))
         return replace(await self._judge_all(case, preview, rulings), budget=limit)
 
     async def _repeats(self, offer: Offer, action: Action) -> bool:
