@@ -16,6 +16,7 @@ Text = Annotated[str, Field(max_length=4096)]
 Cel = Annotated[str, Field(min_length=1, max_length=4096)]
 Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$", max_length=71)]
 Duration = Annotated[str, Field(pattern=r"^([0-9]{1,6}(ms|s|m|h))+$", max_length=32)]
+RiskLevel = Literal["None", "Low", "Medium", "High"]
 
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 

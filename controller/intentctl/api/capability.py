@@ -1,10 +1,10 @@
 """Capability: one way to bring an outcome about, and what it costs and risks."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from intentctl.api.base import Cel, Duration, Json, Keywords, Model, Resource, Text
+from intentctl.api.base import Cel, Duration, Json, Keywords, Model, Resource, RiskLevel, Text
 from intentctl.api.connectors import Executor
 
 NamedEffect = Annotated[str, Field(pattern=r"^[-a-z0-9]+:[-a-z]+$", max_length=128)]
@@ -51,7 +51,7 @@ class CapabilitySpec(Model):
     """Whether a call may be cancelled when its run fails or is revoked, or its time is up."""
     cost: float = Field(default=0, ge=0, le=1e9)
     """What one call costs, in the unit of your budgets."""
-    risk: Literal["None", "Low", "Medium", "High"] = "None"
+    risk: RiskLevel = "None"
     """Raises the risk of its calls, which is at least Medium with effects, and High if those
     cannot be undone."""
     latency: Duration = "0s"

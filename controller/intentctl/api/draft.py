@@ -1,10 +1,8 @@
 """What a sentence may have meant. None of it runs until someone adopts a candidate."""
 
-from typing import Literal
-
 from pydantic import Field
 
-from intentctl.api.base import Json, Model
+from intentctl.api.base import Json, Model, RiskLevel
 
 DRAFTED = "intent.drafted"
 """What a Capability provides if the controller may ask its model for drafts."""
@@ -21,7 +19,7 @@ class Candidate(Model):
     """The spec as a controlled intent, line by line, without its assumptions."""
     permissions: list[str]
     """What it may need to be allowed. Only a plan says what it does need."""
-    risk: Literal["None", "Low", "Medium", "High"]
+    risk: RiskLevel
     """The highest that its actions may have."""
     irreversible: bool
     """Whether it may do something that cannot be undone."""

@@ -1,5 +1,7 @@
 """Names that the chart, the controller and clients agree on. Cheap to import."""
 
+from collections.abc import Iterable
+
 GROUP = "intentctl.dev"
 VERSION = "v1alpha1"
 API_VERSION = f"{GROUP}/{VERSION}"
@@ -47,6 +49,10 @@ def lease(shard: str) -> str:
 
 def account_user(namespace: str, name: str) -> str:
     return f"{SERVICE_ACCOUNT_PREFIX}{namespace}:{name}"
+
+
+def owners_in_words(users: Iterable[str], groups: Iterable[str]) -> list[str]:
+    return [*users, *("anyone who may approve" if g == ANYONE else f"group {g}" for g in groups)]
 
 
 def split_authors(annotation: str) -> tuple[str, ...]:

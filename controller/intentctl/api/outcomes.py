@@ -118,12 +118,9 @@ DECIDED = "decision.made"
 INTERNAL = frozenset({PRUNED, RESTORED, DECIDED})
 """The outcomes of tasks that only the controller makes."""
 
-CALLED = frozenset({JOB})
-"""The built-in outcomes that are calls."""
-
 
 def is_call(outcome: str) -> bool:
-    return outcome in CALLED or not (outcome in INPUTS or outcome in INTERNAL)
+    return outcome == JOB or not (outcome in INPUTS or outcome in INTERNAL)
 
 
 def inputs_of(outcome: str) -> type[Model]:

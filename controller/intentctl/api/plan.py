@@ -1,11 +1,10 @@
 """CapabilityPlan: how an Intent's tasks are carried out, and how far they have come."""
 
 from enum import StrEnum
-from typing import Literal
 
 from pydantic import Field
 
-from intentctl.api.base import Model, Resource
+from intentctl.api.base import Model, Resource, RiskLevel
 from intentctl.api.record import Signature
 
 
@@ -56,7 +55,7 @@ class Permission(Model):
 class Risk(Model):
     """How much is at stake."""
 
-    level: Literal["None", "Low", "Medium", "High"]
+    level: RiskLevel
     """None: no write. Low: only creates. Medium: changes or deletes. High: cannot be undone."""
     writes: int
     """How many writes are known."""

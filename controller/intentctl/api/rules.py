@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from intentctl.api.answers import Prompt
-from intentctl.api.base import Cel, Duration, Id, Model, Text
+from intentctl.api.base import Cel, Duration, Id, Model, RiskLevel, Text
 
 Subjects = Annotated[
     list[Annotated[str, Field(min_length=1, max_length=512)]], Field(max_length=100)
@@ -59,7 +59,7 @@ class Constraint(Model):
 class Risk(Model):
     """How much may be at stake."""
 
-    ceiling: Literal["None", "Low", "Medium", "High"]
+    ceiling: RiskLevel
     """An action above this is refused. None: reads only. Low: creates. Medium: changes and
     deletions that can be undone. High: everything."""
 

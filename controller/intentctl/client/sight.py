@@ -140,7 +140,7 @@ class Onlooker(Surveyor):
                 raise
 
     async def _bind(self, case: Case) -> Finding:
-        if self.policies.capabilities_seen or case.task.outcome in outcomes.CALLED:
+        if self.policies.capabilities_seen or case.task.outcome == outcomes.JOB:
             return await super()._bind(case)
         return Finding(Preview(provisional=True))
 

@@ -1,13 +1,13 @@
 """Actions: what will really be sent, one object at a time, and what is needed to undo it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 from urllib.parse import quote
 
-from intentctl.api.base import Json
+from intentctl.api.base import Json, RiskLevel
 from intentctl.compiler.fields import difference
 from intentctl.compiler.hashing import digest
-from intentctl.compiler.manifests import content, held, wave
+from intentctl.compiler.manifests import content, group_of, held, wave
 from intentctl.compiler.offers import Offer
 from intentctl.compiler.ownership import entries
 
@@ -16,8 +16,7 @@ Method = Literal["read", "apply", "force", "patch", "post", "delete", "evict", "
 
 CAPABILITY_PREFIX = "builtin/"
 
-RiskLevel = Literal["None", "Low", "Medium", "High"]
-RISKS: tuple[RiskLevel, ...] = "None", "Low", "Medium", "High"
+RISKS: tuple[RiskLevel, ...] = get_args(RiskLevel)
 
 
 class Target(NamedTuple):
@@ -29,9 +28,13 @@ class Target(NamedTuple):
     namespace: str
     name: str
 
+    @classmethod
+    def of_call(cls, offer: Offer) -> "Target":
+        return cls("", "", "", "", offer.name)
+
     @property
     def group(self) -> str:
-        return self.api_version.rpartition("/")[0]
+        return group_of(self.api_version)
 
     @property
     def is_secret(self) -> bool:
@@ -227,7 +230,7 @@ def call_of(
         offer.name,
         "call",
         "call",
-        Target("", "", "", "", offer.name),
+        Target.of_call(offer),
         request={"offer": offer.hash, "inputs": inputs, "resent": resent},
         old=None if inputs is None else {},
         new=inputs,

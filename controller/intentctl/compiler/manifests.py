@@ -30,6 +30,10 @@ _WAVES |= dict.fromkeys(("ValidatingWebhookConfiguration", "MutatingWebhookConfi
 _WAVES |= {"APIService": 3}
 
 
+def group_of(api_version: str) -> str:
+    return api_version.rpartition("/")[0]
+
+
 class Reference(NamedTuple):
     """An object as a manifest names it, before discovery says whether it has a namespace."""
 
@@ -40,7 +44,7 @@ class Reference(NamedTuple):
 
     @property
     def group(self) -> str:
-        return self.api_version.rpartition("/")[0]
+        return group_of(self.api_version)
 
     @property
     def identity(self) -> tuple[str, str, str, str]:
@@ -104,7 +108,7 @@ def is_secret(manifest: Json) -> bool:
 
 def is_core(api_version: object) -> bool:
     """Whether it is meant for the core group, even if no server would take it."""
-    return str(api_version).rpartition("/")[0].lower() in ("", "core")
+    return group_of(str(api_version)).lower() in ("", "core")
 
 
 def holds_secret_values(manifest: Json) -> bool:

@@ -36,6 +36,10 @@ def other_intents(listed: list[Json], manager: str) -> set[str]:
     return {name for name in managers if name.startswith(MANAGER_PREFIX) and name != manager}
 
 
+def other_appliers(live: Json, manager: str) -> list[str]:
+    return sorted(other_intents([e for e in entries(live) if e["operation"] == "Apply"], manager))
+
+
 def claims(listed: list[Json], manager: str) -> dict[str, Json]:
     """A manager's field sets, by operation."""
     return {e["operation"]: e.get("fieldsV1", {}) for e in listed if e.get("manager") == manager}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from intentctl.api.base import Json
+from intentctl.compiler.manifests import group_of
 
 
 class FailedError(Exception):
@@ -20,8 +21,8 @@ def unready(live: Json) -> str | None:
         raise FailedError(_said(stalled))
     if reconciling := _condition(status, "Reconciling", "True"):
         return _said(reconciling)
-    group = live["apiVersion"].rpartition("/")[0]
-    return _RULES.get((group, live["kind"]), _generic)(live.get("spec") or {}, status)
+    rule = _RULES.get((group_of(live["apiVersion"]), live["kind"]), _generic)
+    return rule(live.get("spec") or {}, status)
 
 
 def _condition(status: Json, kind: str, *states: str) -> Json | None:

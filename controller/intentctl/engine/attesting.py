@@ -37,7 +37,7 @@ def _ask(turn: Turn, call: Call, decision: Decision) -> Ask:
         call.invocation,
         title,
         "call",
-        Target("", "", "", "", call.offer.name),
+        Target.of_call(call.offer),
         (inputs,),
         True,
         "",

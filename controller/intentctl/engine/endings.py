@@ -47,12 +47,10 @@ def shelve(turn: Turn, name: str, call: Call) -> None:
 
 
 def release(turn: Turn, call: Call) -> None:
-    if (
-        call.offer.spec.executor.kind == "job"
-    ):  # it has an object in the cluster, which goes once this is durable
-        turn.calls[RELEASE + call.invocation] = replace(
-            call, standing=Standing.SPENT, ask=None, polls=0
-        )
+    """A Job is removed once this is durable."""
+    if call.offer.spec.executor.job:
+        spent = replace(call, standing=Standing.SPENT, ask=None, polls=0)
+        turn.calls[RELEASE + call.invocation] = spent
         turn.memory.barrier += 1
 
 
@@ -117,7 +115,7 @@ def _record_step(turn: Turn, name: str, call: Call, answer: Answer) -> None:
     undo = Undo(
         call.action,
         "call",
-        Target("", "", "", "", call.offer.name),
+        Target.of_call(call.offer),
         call.reversible,
         before=before,
         after=answer.outputs,

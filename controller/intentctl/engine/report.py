@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from intentctl.api.base import Json, timestamp
+from intentctl.api.names import owners_in_words
 from intentctl.api.status import (
     Condition,
     IntentStatus,
@@ -199,11 +200,7 @@ def _doing(machine: Machine) -> str:
 
 def _asking(wish: Wish, pending: list[PendingDecision]) -> str:
     first = pending[0]
-    owners = [
-        "anyone who may approve" if group == "system:authenticated" else f"group {group}"
-        for group in first.owners.groups
-    ]
-    who = " or ".join([*first.owners.users, *owners][:4])
+    who = " or ".join(owners_in_words(first.owners.users, first.owners.groups)[:4])
     more = f", and {_count(len(pending) - 1, 'more decision')}" if pending[1:] else ""
     needs = _count(first.quorum - len(first.votes), "approval")
     command = f"intentctl approve {wish.name} -n {wish.namespace}"

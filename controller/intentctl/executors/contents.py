@@ -4,7 +4,7 @@ from intentctl.api.base import Json
 from intentctl.cluster.connection import METADATA_LIST, ApiError
 from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Target
-from intentctl.compiler.manifests import wave
+from intentctl.compiler.manifests import group_of, wave
 from intentctl.executors.world import World
 
 _DERIVED_KINDS = {"Event", "Endpoints", "PodMetrics"}
@@ -54,7 +54,7 @@ def _follows_its_owners(meta: Json, kinds: set[tuple[str, str]]) -> bool:
     """Whether all its owners are of kinds that are looked at, and so answer for it."""
     owners = meta.get("ownerReferences") or ()
     return bool(owners) and all(
-        (owner["apiVersion"].rpartition("/")[0], owner["kind"]) in kinds for owner in owners
+        (group_of(owner["apiVersion"]), owner["kind"]) in kinds for owner in owners
     )
 
 

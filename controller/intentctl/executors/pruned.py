@@ -71,7 +71,6 @@ async def _fate(case: Case, entry: Applied) -> Action | Json | str | None:
         return None
     if "deletionTimestamp" in live["metadata"]:
         return trace(target, live["metadata"]["uid"])
-    appliers = [entry for entry in ownership.entries(live) if entry["operation"] == "Apply"]
-    if others := ownership.other_intents(appliers, manager):
-        return f"{target} (also applied by {', '.join(sorted(others))})"
+    if others := ownership.other_appliers(live, manager):
+        return f"{target} (also applied by {', '.join(others)})"
     return removal(case, target, live, goal=entry.goal) if prune else str(target)

@@ -17,8 +17,8 @@ from intentctl.compiler.actions import Action, Target
 from intentctl.compiler.graph import Graph, unknown
 from intentctl.compiler.manifests import Reference
 from intentctl.executors.refusals import owned_elsewhere, repeatable
+from intentctl.governance.writes import HIDDEN
 
-HIDDEN = "(hidden)"
 MAX_READ = 32 << 20
 
 # Server-side apply with this version creates an absent object, and answers 409 for a present one.

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
@@ -11,7 +10,7 @@ from pathlib import Path
 import yaml
 
 from intentctl.kit.journal import JournalError
-from intentctl.kit.operator import Operator
+from intentctl.kit.operator import Operator, stop_signal
 
 
 def serve_locally(*operators: Operator) -> None:
@@ -25,9 +24,7 @@ def serve_locally(*operators: Operator) -> None:
 
 
 async def _serve(operators: Sequence[Operator], file: Path) -> None:
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    stop = stop_signal()
     async with AsyncExitStack() as stack:
         drafts = [
             operator.capability(await stack.enter_async_context(operator.serving(port=0)))

@@ -30,6 +30,13 @@ TOKEN = "OPERATOR_TOKEN"
 _URL = f"http://{LOOPBACK}:{PORT}{PATH}"
 
 
+def stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
 class Operator:
     """`declared` are further fields of its Capability, such as `verify` and `idempotent`.
 
@@ -120,9 +127,7 @@ class Operator:
             sys.exit(f"error: {error}")
 
     async def _serve(self, host: str, port: int) -> None:
-        stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        stop = stop_signal()
         async with self.serving(host, port, os.environ.get(TOKEN)) as url:
             print(url, flush=True)
             await stop.wait()

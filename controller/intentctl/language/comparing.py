@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from intentctl.api.base import Json
+from intentctl.api.base import Json, RiskLevel
 from intentctl.api.draft import Choice
-from intentctl.compiler.actions import RISKS, RiskLevel
+from intentctl.compiler.actions import RISKS
 
 THRESHOLD = 0.2
 NONE_OF_THESE = "none of these"

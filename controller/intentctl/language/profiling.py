@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 from intentctl.api import outcomes
-from intentctl.api.base import Json
+from intentctl.api.base import Json, RiskLevel
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler.actions import (
     CAPABILITY_PREFIX,
     RISKS,
     Action,
     Method,
-    RiskLevel,
     Target,
     Verb,
     call_of,

@@ -19,7 +19,8 @@ from intentctl.engine.messages import Answer, Invoke, Reply
 from intentctl.engine.state import Call
 from intentctl.executors.connectors.protocol import Errand
 from intentctl.executors.connectors.registry import connector
-from intentctl.executors.world import HIDDEN, World
+from intentctl.executors.world import World
+from intentctl.governance.writes import HIDDEN
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.outputs import Cache, Depot
 from intentctl.runtime.sandbox import Sandbox

@@ -114,12 +114,8 @@ class Jobs:
                 )
             case m.Revert():
                 account = state.steps[job.step].account
-                await together(
-                    [
-                        self._durable(job.barrier),
-                        require_account(self._hub, self._namespace, account),
-                    ]
-                )
+                exists = require_account(self._hub, self._namespace, account)
+                await together([self._durable(job.barrier), exists])
                 return await effects.revert(self._world(account), state, job.step)
             case m.Audit():
                 return await self._audit(job, wish, machine)

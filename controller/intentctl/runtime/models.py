@@ -11,7 +11,7 @@ from intentctl.compiler.chat import UnusableError
 from intentctl.compiler.hashing import canonical
 from intentctl.engine.messages import Reply
 from intentctl.executors.connectors.model import complete
-from intentctl.executors.world import HIDDEN
+from intentctl.governance.writes import HIDDEN
 
 Ask = Callable[[str, Json, Json], Awaitable[Json]]
 """Takes a system prompt, inputs and the answer's schema. Raises UnusableError."""

@@ -73,10 +73,9 @@ async def overlaps(world: World, target: Target, request: Json, stance: Stance) 
     """How a request stands to each Intent that keeps fields of an object that has been read."""
     if not (live := world.shared.get(target.key)):
         return []
-    appliers = [entry for entry in ownership.entries(live) if entry["operation"] == "Apply"]
     return [
         classify(target, live, request, rival, stance)
-        for rival in sorted(ownership.other_intents(appliers, world.manager))
+        for rival in ownership.other_appliers(live, world.manager)
         if await world.standing(rival) is Standing.KEEPS
     ]
 

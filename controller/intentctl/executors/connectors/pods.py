@@ -18,7 +18,7 @@ from intentctl.compiler.hashing import digest
 from intentctl.compiler.jobs import CONTAINER
 from intentctl.engine.messages import Answer, Reply
 from intentctl.executors.connectors.protocol import Errand
-from intentctl.executors.world import HIDDEN
+from intentctl.governance.writes import HIDDEN
 
 MAX_OUTPUTS = 4096
 """The kubelet cuts a termination message at this many bytes."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from intentctl.api.names import owners_in_words
 from intentctl.runtime.notifying.notices import Kind, Notice
 
 _LONGEST_BODY = 1700  # with its title, it fits Discord's 2,000
@@ -65,11 +66,7 @@ def message(notice: Notice) -> tuple[str, str]:
     lines = [f"Run: {_command(notice)}"]
     if decision := notice.decision:
         owners = decision["owners"]
-        groups = (
-            "anyone who may approve" if group == "system:authenticated" else f"group {group}"
-            for group in owners.get("groups", ())
-        )
-        who = " or ".join([*owners.get("users", ()), *groups][:4])
+        who = " or ".join(owners_in_words(owners.get("users", ()), owners.get("groups", ()))[:4])
         lines.append(f"Question: {inert(decision['question'][:500])}")
         lines.append(f"Needs: {decision['quorum'] - decision['approvals']} of {inert(who[:200])}")
         if "timesOutAt" in decision:
