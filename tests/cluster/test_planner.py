@@ -165,3 +165,21 @@ def test_a_call_that_may_have_had_an_effect_is_not_escalated(team, tools):
     run.retry()
     run.reaches("Failed", run=2)
     assert not spare.calls
+
+
+@pytest.mark.parametrize(
+    ("steps", "rivals", "jointly"), [(9, 2, True), (10, 2, False), (30, 1, True), (31, 1, False)]
+)
+def test_the_limits_of_a_joint_choice_count_finished_calls_too(team, tools, steps, rivals, jointly):
+    """`file` is cheaper with an effect of its own, and leaner with the one that `mail` has."""
+    idle, own, shared = tools.operator(), tools.operator(), tools.operator()
+    for n in range(rivals):
+        tools.offer(f"step-{n}", idle, "stepped", cost=n)
+    mails, files = (undone_by(idle) | {"effects": [e]} for e in ("mail:write", "tickets:write"))
+    tools.offer("mail", idle, "mailed", **mails)
+    tools.offer("own", own, "filed", **files)
+    tools.offer("shared", shared, "filed", **mails, cost=0.01)
+    before = [tools.goal(f"s{n}", "stepped") for n in range(steps)]
+    last = tools.goal("file", "filed", dependsOn=[goal["id"] for goal in before])
+    submit(team, *before, tools.goal("mail", "mailed"), last).reaches("Succeeded")
+    assert (len(shared.calls), len(own.calls)) == (jointly, not jointly)
