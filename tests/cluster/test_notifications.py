@@ -95,6 +95,15 @@ def test_a_reminder_comes_before_a_decision_times_out(team, file, limit):
     assert failure["command"] == f"intentctl retry it -n {team.namespace}"
 
 
+def test_the_deadline_of_a_scheduled_run_counts_from_its_time(team, file):
+    spec = {"schedule": {"cron": "0 0 29 2 *"}, "termination": {"deadline": "1h"}}
+    with Hook() as bus:
+        listen(team, file, bus.machines())
+        submit(team, WEB, reservedDecisions=[decision("go", "web")], **spec)
+        (opened,) = eventually(lambda: bus.bodies)
+    assert opened["data"]["decision"]["timesOutAt"].endswith("-02-29T01:00:00Z")
+
+
 def test_a_moving_change_calls_people_once_and_shows_no_secret(team, file):
     secret = manifest("v1", "Secret", "s")
     team.admin.create(secret | {"stringData": {"password": "hunter2-hunter2"}})

@@ -34,7 +34,7 @@ def _limits(snapshot: Snapshot, decision: str) -> Iterator[tuple[float, float]]:
     if (ask := state.asks.get(decision)) and ask.closes_at and ask.decision.timeout:
         yield ask.closes_at, ask.decision.timeout
     if state.run and deadline and not state.run.failure:
-        yield state.run.started_at + deadline, deadline
+        yield state.run.opens_at + deadline, deadline
 
 
 class Herald:
