@@ -36,6 +36,13 @@ def test_state_is_carried_and_changes_are_announced(team, tools, cli):
     cli(team.viewer, "verify", "it")
 
 
+def test_status_lists_and_counts_the_goals_and_not_what_carries_values(team, tools, cli):
+    run, _, _ = counter(team, tools, schedule=COUNTING | {"every": "1h"})
+    assert run.reaches("Succeeded")["progress"] == "1/1"
+    (task,) = cli(team.viewer, "status", "it", "-o", "json")["tasks"]
+    assert (task["id"], task["needs"]) == ("call", [])
+
+
 def test_a_failed_run_hands_nothing_on_and_the_next_still_comes(team, tools):
     answers = iter([completed(), failed("NO")])
     run, seen, _ = counter(team, tools, lambda _: next(answers, completed()), lifecycle="Once")

@@ -15,7 +15,7 @@ from intentctl.client.session import Session
 from intentctl.compiler.graph import revision
 from intentctl.engine.state import State
 from intentctl.engine.wish import Contract
-from intentctl.engine.work import work_of
+from intentctl.engine.work import is_listed, work_of
 
 Compiled = dict[tuple[str, str], Contract]
 """The latest contract, by its revision and basis."""
@@ -121,8 +121,10 @@ def _tasks(intent: Json, state: State, compiled: Compiled) -> list[TaskProgress]
     if not contract.made(*key) and state.run.follows_spec:  # it is blocked, and has no tasks
         return []
     return [
-        TaskProgress(task.id, outcome, task.needs, progress.status, progress.note, task.parent)
+        TaskProgress(task.id, outcome, needs, progress.status, progress.note, task.parent)
         for task in work_of(contract, state.run, state.results).tasks.values()
+        if is_listed(task.id)
+        for needs in [tuple(filter(is_listed, task.needs))]
         for progress, outcome in [
             (state.progress(task.id), contract.origins.get(task.id, task.outcome))
         ]

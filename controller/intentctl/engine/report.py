@@ -20,7 +20,7 @@ from intentctl.engine.state import Cause, Run, Standing
 from intentctl.engine.transitions import ENDED, WORKING, Stage, Status
 from intentctl.engine.turn import Machine, tally
 from intentctl.engine.wish import Wish
-from intentctl.engine.work import SWEEP
+from intentctl.engine.work import SWEEP, is_listed
 
 _OVERLAPS_LISTED = 20
 _REMAINS_LISTED = 100
@@ -58,10 +58,8 @@ def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> Int
         left = _count(len(current.remains), "change")
         said = f"left in place: {left}; see status.remains" if current.remains else ""
         conditions.append(("WorldReverted", not said, "Remains" if said else "NothingLeft", said))
-    total = sum(len(binding.tasks) for binding in state.plan.bindings)
-    done = sum(
-        progress.status in (Status.DONE, Status.SKIPPED) for progress in state.tasks.values()
-    )
+    listed = [task for binding in state.plan.bindings for task in binding.tasks if is_listed(task)]
+    done = sum(state.progress(task).status in (Status.DONE, Status.SKIPPED) for task in listed)
     swept = state.results.get(SWEEP)
     return IntentStatus(
         observed_generation=wish.generation,
@@ -69,7 +67,7 @@ def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> Int
         summary=_short(message),
         run=run.number if run else None,
         retry=run.retry or None if run else None,
-        progress=f"{done}/{total}" if current else None,
+        progress=f"{done}/{len(listed)}" if current else None,
         conditions=[_condition(wish, facts, previous, *row) for row in conditions],
         pending_decisions=pending or None,
         open_questions=list(wish.contract.questions) or None,

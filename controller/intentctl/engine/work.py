@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from intentctl.api import outcomes
 from intentctl.api.base import Json
 from intentctl.compiler.actions import Target
+from intentctl.compiler.cel import CARRIED
 from intentctl.compiler.fans import grown
 from intentctl.compiler.graph import DECIDED, Graph, Task, extended, resolve_inputs
 from intentctl.compiler.invariants import LAST_CHECK
 from intentctl.compiler.people import computed
-from intentctl.compiler.timetable import holder
+from intentctl.compiler.timetable import HANDED_ON, holder
 from intentctl.engine.state import Applied, Cause, Result, Run, State
 from intentctl.engine.wish import Contract
 
@@ -43,6 +44,11 @@ class Outputs(Mapping[str, Json]):
 
     def __len__(self) -> int:
         return len(self._results)
+
+
+def is_listed(task: str) -> bool:
+    """Whether people are told of it. What a schedule carries is shown with the schedule."""
+    return task != HANDED_ON and not task.startswith(CARRIED)
 
 
 def work_of(contract: Contract, run: Run, results: Mapping[str, Result]) -> Graph:
