@@ -25,6 +25,7 @@ from kubernetes.aio.config import kube_config
 from yarl import URL
 
 from intentctl.api.base import Json
+from intentctl.cluster.fencing import Fence, FencedBody
 from intentctl.cluster.nesting import parsed
 
 JSON = "application/json"
@@ -162,8 +163,8 @@ class Connection:
     impersonation: tuple[tuple[str, str], ...] = ()
     turn: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
     """Entered around each request, so that a caller can share out the connections."""
-    fence: Callable[[], None] = lambda: None
-    """Called last before each request. It raises to keep the request from being sent."""
+    fence: Fence = lambda: None
+    """Asked before each request, and again before its body is sent."""
     failures: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_FAILURES, 0))
 
     def acting_as(self, user: str, groups: Iterable[str] = ()) -> "Connection":
@@ -226,8 +227,9 @@ class Connection:
             headers = [("Accept", accept), ("Content-Type", kind)]
             try:
                 async with self.turn:
+                    sent = FencedBody(data, self.fence) if data else None
                     reply = await self._open(
-                        method, path, query, headers, data=data, timeout=_TIMEOUT
+                        method, path, query, headers, data=sent, timeout=_TIMEOUT
                     )
                     content = await reply.read()
             except _NETWORK as error:

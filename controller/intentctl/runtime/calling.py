@@ -12,6 +12,7 @@ from intentctl.api import names
 from intentctl.api.connectors import Credential
 from intentctl.api.status import ProblemError, Reason
 from intentctl.cluster.connection import ApiError, Connection
+from intentctl.cluster.fencing import Fence, fenced_requests
 from intentctl.compiler import schemas
 from intentctl.compiler.hashing import UNSTORABLE, storable
 from intentctl.compiler.success import refutation
@@ -33,9 +34,9 @@ _SHORTEST_TOKEN = 8
 class Caller:
     """What all calls of one controller share."""
 
-    def __init__(self, connection: Connection, namespace: str, depot: Depot) -> None:
+    def __init__(self, connection: Connection, namespace: str, depot: Depot, fence: Fence) -> None:
         self._connection, self._namespace, self._depot = connection, namespace, depot
-        self._cache = Cache()
+        self._fence, self._cache = fence, Cache()
         self._session: aiohttp.ClientSession | None = None
 
     @property
@@ -46,6 +47,7 @@ class Caller:
             connector=aiohttp.TCPConnector(limit=0, force_close=True),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"User-Agent": "intentctl"},
+            trace_configs=[fenced_requests(self._require_lease)],
         )
         # Otherwise aiohttp silently sends a GET, PUT or DELETE again when its connection breaks.
         self._session._retry_connection = False
@@ -54,6 +56,12 @@ class Caller:
     async def close(self) -> None:
         if self._session:
             await self._session.close()
+
+    def _require_lease(self) -> None:
+        try:
+            self._fence()
+        except ApiError as error:
+            raise ProblemError(Reason.UNAVAILABLE, str(error)) from None
 
     async def _secret(self, credential: Credential) -> str:
         path = f"/api/v1/namespaces/{self._namespace}/secrets/{credential.secret}"
@@ -92,7 +100,7 @@ class Caller:
 
         async def secret(credential: Credential) -> str:
             value = await self._secret(credential)
-            _require_lease(world)
+            self._require_lease()
             token = value.rpartition(" ")[2]  # it may be echoed without its scheme
             secrets.extend([value, token] if len(token) >= _SHORTEST_TOKEN else [value])
             return value
@@ -134,7 +142,7 @@ class Caller:
                 refs: list[str] = []
                 inputs = await self._depot.fetch(errand.namespace, errand.inputs, refs)
                 errand = replace(errand, inputs=inputs, refs=tuple(refs))
-            _require_lease(errand.world)
+            self._require_lease()
             answer: Answer = await getattr(reaching, job.mode)(errand)
         except ProblemError as error:  # raised before anything is sent
             passing = error.problem.reason is Reason.UNAVAILABLE
@@ -159,13 +167,6 @@ class Caller:
                 return Answer(Reply.UNKNOWN, str(error), retryable=True)
             return replace(answer, reply=Reply.REFUTED, message=str(error), outputs={})
         return replace(answer, reply=Reply.REFUTED, message=fault) if fault else answer
-
-
-def _require_lease(world: World) -> None:
-    try:
-        world.connection.fence()
-    except ApiError as error:
-        raise ProblemError(Reason.UNAVAILABLE, str(error)) from None
 
 
 def _blanked(value: Any, secrets: list[str]) -> Any:

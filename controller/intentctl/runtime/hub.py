@@ -53,14 +53,15 @@ class Hub:
         self.ballots = Ballots(connection, self.policies, wake)
         self.successors = Successors(wake)
         self.keyring = Keyring(connection, namespace)
-        self.caller, self.slots = Caller(connection, namespace, depot), Slots(wake)
+        self.tenure = Tenure()
+        self.caller = Caller(connection, namespace, depot, self.tenure.require)
+        self.slots = Slots(wake)
         self.watches = Watches(connection)
         self.workers = Workers()
         self.pins = Pins(self.workers)
         self.account: Shared[Key, Json | None] = Shared(self._read_account)
         self.drafting = Turns(_DRAFTS)
         self.pressure = Pressure(self.policies, wake)
-        self.tenure = Tenure()
         self.stopping = False
         self._lulled = 0
 
