@@ -1,5 +1,7 @@
 """Nothing reserved runs unapproved, and an approval means one exact change."""
 
+import time
+
 import pytest
 
 from tests.support import applied, config_map, eventually, refused
@@ -242,8 +244,10 @@ def test_a_vote_is_not_reused_by_a_repair_or_by_an_intent_of_the_same_name(team)
     first = run.asks()
     run.vote(first)
     run.reaches("Succeeded")
+    time.sleep(1)  # a vote's time is rounded down to a second
     team.admin.delete("ConfigMap", "web")
     repair = run.asks(other_than=first)
+    assert not repair["votes"] and not repair["ignoredVotes"]
     assert data(team, "web") is None
     team.author.delete("Intent", "it")
     again = release(team).asks(other_than=repair)

@@ -209,8 +209,8 @@ def _pending(wish: Wish, machine: Machine, run: Run, facts: Facts) -> list[Pendi
     going = run.stage in WORKING and not (run.superseded_by or runs.wanted(wish, run))
     asks = [*machine.state.attestations.values(), *(machine.state.asks.values() if going else ())]
     tallies = ((ask, tally(wish, run, facts, ask)) for ask in asks if not ask.timed_out)
-    # The votes on earlier rounds of a schedule are no news.
-    since = int(run.started_at) if run.cause is Cause.SCHEDULED else 0
+    # To a repair, or the next round of a schedule, the votes of earlier runs are no news.
+    since = int(run.started_at) if run.cause in (Cause.SCHEDULED, Cause.DRIFTED) else 0
     pending = [
         pending_decision(
             wish, ask, replace(t, ignored=tuple(i for i in t.ignored if i[0].arrived_at >= since))
