@@ -56,6 +56,7 @@ def test_up_twice_down_and_up_again(unstarted, tmp_path):
     with ThreadPoolExecutor() as pool:
         printed = list(pool.map(lambda _: dev("up", "--no-controller"), range(2)))
     assert all(str(unstarted.kubeconfig) in text for text in printed)
+    assert "To use it" not in printed[0]  # under `eval`, nothing would follow
     started = processes_in(root)
     assert len(started) == 3
     Api(unstarted).create(config_map("kept"))

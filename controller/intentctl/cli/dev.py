@@ -1,6 +1,7 @@
 """`intentctl dev`: a real local cluster, without Docker."""
 
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,7 +51,7 @@ def up(
     stack = Stack(directory, kubernetes=kubernetes, audit=audit, report=_say)
     with _explained():
         stack.up(controller=controller)
-    _say("The stack is ready. To use it:")
+    _say("The stack is ready." + " To use it:" * sys.stdout.isatty())
     typer.echo(f"export KUBECONFIG={shlex.quote(str(stack.kubeconfig))}")
     typer.echo(f'export PATH={shlex.quote(str(stack.kubectl.parent))}:"$PATH"')
 
