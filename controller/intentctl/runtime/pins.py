@@ -15,6 +15,7 @@ from intentctl.runtime.sandbox import Workers
 from intentctl.runtime.unpacking import unpack
 
 MAX_PINNED = 32 << 20
+MAX_PINNED_IN_ALL = 128 << 20  # parsed, manifests take about four times their size
 READERS = 4
 _REMEMBERED = 1000
 _MEMORY_SECONDS = 600  # a worker can also be killed for a reason that passes
@@ -83,15 +84,21 @@ class Pins:
         holders = self._held.get(namespace, {}).values()
         return next((pins[key] for pins in holders if key in pins), None)
 
-    def _require_room(self, namespace: str, size: int) -> None:
+    def _size(self, namespace: str) -> int:
         """Copies count: an Intent that was compiled in a worker comes back with its own."""
         holders = self._held.get(namespace, {}).values()
-        sizes = {id(pin): pin["size"] for pins in holders for pin in pins.values()}
-        if sum(sizes.values()) + size > MAX_PINNED:
-            limit = f"may keep {MAX_PINNED >> 20} MiB of bundles in all, which is the limit"
-            advice = "delete one that has a bundle, or use another namespace"
-            fault = f"the live Intents of namespace {namespace} {limit}; {advice}"
-            raise ProblemError(Reason.LIMIT_EXCEEDED, fault)
+        return sum({id(pin): pin["size"] for pins in holders for pin in pins.values()}.values())
+
+    def _require_room(self, namespace: str, size: int) -> None:
+        if self._size(namespace) + size > MAX_PINNED:
+            who, most, other = f"namespace {namespace}", MAX_PINNED, "use another namespace"
+        elif size and sum(map(self._size, self._held)) + size > MAX_PINNED_IN_ALL:
+            who, most, other = "this controller", MAX_PINNED_IN_ALL, "add a shard"
+        else:
+            return
+        limit = f"may keep {most >> 20} MiB of bundles in all, which is the limit"
+        fault = f"the live Intents of {who} {limit}; delete one that has a bundle, or {other}"
+        raise ProblemError(Reason.LIMIT_EXCEEDED, fault)
 
     def _remember(
         self, namespace: str, key: str, size: int = 0, problem: Problem | None = None
