@@ -11,9 +11,11 @@ import resource
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -42,19 +44,49 @@ def _confine() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
+@contextmanager
+def memory_limit(more: int) -> Iterator[None]:
+    """Past so many more bytes, this process gets a MemoryError."""
+    before = soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    most = psutil.Process().memory_info().vms + more
+    if soft == resource.RLIM_INFINITY or most < soft:
+        resource.setrlimit(resource.RLIMIT_AS, (most, hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+
+
 def _limited(function: Callable[..., T], *arguments: Any) -> T:
-    ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
-    resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + MEMORY, ceiling))
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)  # its default action ends the process
     try:
-        return function(*arguments)
+        with memory_limit(MEMORY):
+            return function(*arguments)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        resource.setrlimit(resource.RLIMIT_AS, (ceiling, ceiling))
 
 
 def _worker() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _confine)
+
+
+def _too_costly() -> ProblemError:
+    limits = f"{CPU_SECONDS}s of CPU or {MEMORY >> 20} MiB of memory"
+    return ProblemError(Reason.LIMIT_EXCEEDED, f"an expression took over {limits}; simplify it")
+
+
+_own_worker = cache(_worker)
+
+
+def bounded(function: Callable[..., T], *arguments: Any) -> T:
+    """For a client, which may wait for its one worker."""
+    with suppress(cel.TooCostlyError), cel.allowance(_INLINE_STEPS):
+        return function(*arguments)
+    try:
+        return _own_worker().submit(_limited, function, *arguments).result()
+    except (BrokenProcessPool, MemoryError):
+        _own_worker.cache_clear()
+        raise _too_costly() from None
 
 
 class Workers:
@@ -97,11 +129,8 @@ class Sandbox:
         self._barred_until = 0.0
 
     async def __call__(self, function: Callable[..., T], *arguments: Any) -> T:
-        try:
-            with cel.allowance(_INLINE_STEPS):
-                return function(*arguments)
-        except cel.TooCostlyError:
-            pass
+        with suppress(cel.TooCostlyError), cel.allowance(_INLINE_STEPS):
+            return function(*arguments)
         return await self.confined(function, *arguments)
 
     async def confined(self, function: Callable[..., T], *arguments: Any) -> T:
@@ -112,5 +141,4 @@ class Sandbox:
                     return await self._workers.run(function, *arguments)
                 except (BrokenProcessPool, MemoryError):
                     self._barred_until = time.monotonic() + _PENALTY_SECONDS
-        limits = f"{CPU_SECONDS}s of CPU or {MEMORY >> 20} MiB of memory"
-        raise ProblemError(Reason.LIMIT_EXCEEDED, f"an expression took over {limits}; simplify it")
+        raise _too_costly()
