@@ -11,7 +11,7 @@ import yaml
 
 from intentctl.api.base import Json
 from intentctl.compiler import scalars
-from intentctl.compiler.templates import MAX_DEPTH
+from intentctl.compiler.templates import MAX_DEPTH, MAX_PLACE
 
 MAX_INPUT = 8 << 20
 """Bytes of text, and also the size of what its aliases expand to."""
@@ -25,6 +25,7 @@ _TYPED: dict[str, tuple[type, ...]] = {
 }
 NODE_SIZE = 16
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, which is the limit"
+_TOO_LARGE = f"its values and aliases expand to more than {MAX_INPUT >> 20} MiB, which is the limit"
 _HINTS = {
     "\t": "there is a tab here, and YAML indents with spaces",
     "\xa0": "there is a no-break space here; type a plain one",
@@ -48,7 +49,7 @@ def load(text: str, source: str) -> list[tuple[str, Any]]:
     not_json = None
     if text.lstrip().startswith("{"):
         try:
-            return list(_json_documents(text, source))
+            return list(_Json().documents(text, source))
         except json.JSONDecodeError as error:
             not_json = UnreadableError(f"{source}:{error.lineno}", f"not valid JSON: {error.msg}")
     try:
@@ -70,38 +71,44 @@ class _Pairs(list[tuple[str, Any]]):
     """A JSON object before its keys are checked."""
 
 
-def _json_documents(text: str, source: str) -> Iterator[tuple[str, Any]]:
-    decoder = json.JSONDecoder(object_pairs_hook=_Pairs)
-    end, start, line = 0, 0, 1
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        line += text.count("\n", start, space.end())
-        start, place = space.end(), f"{source}:{line}"
-        try:
-            value, end = decoder.raw_decode(text, start)
-            yield place, _from_json(value, place, "", 0)
-        except RecursionError:
-            raise OverLimitError(place, _TOO_DEEP) from None
-        except json.JSONDecodeError:
-            raise
-        except (ValueError, OverflowError):
-            raise UnreadableError(place, "a number is not finite, or too large for JSON") from None
+class _Json:
+    def __init__(self) -> None:
+        self._size = 0
 
+    def documents(self, text: str, source: str) -> Iterator[tuple[str, Any]]:
+        decoder = json.JSONDecoder(object_pairs_hook=_Pairs)
+        end, start, line = 0, 0, 1
+        while (space := _SPACE.match(text, end)) and space.end() < len(text):
+            line += text.count("\n", start, space.end())
+            start, place = space.end(), f"{source}:{line}"
+            try:
+                value, end = decoder.raw_decode(text, start)
+                yield place, self._value(value, place, "", 0)
+            except RecursionError:
+                raise OverLimitError(place, _TOO_DEEP) from None
+            except json.JSONDecodeError:
+                raise
+            except (ValueError, OverflowError):
+                fault = "a number is not finite, or too large for JSON"
+                raise UnreadableError(place, fault) from None
 
-def _from_json(value: Any, place: str, path: str, depth: int) -> Any:
-    if depth > MAX_DEPTH:
-        raise OverLimitError(place, _TOO_DEEP)
-    if isinstance(value, _Pairs):
-        found: Json = {}
-        for key, item in value:
-            if key in found:
-                raise UnreadableError(place, f"the key {path}.{key} appears twice; remove one")
-            found[_unicode(key)] = _from_json(item, place, f"{path}.{key}", depth + 1)
-        return found
-    if isinstance(value, list):
-        return [_from_json(item, place, f"{path}[{n}]", depth + 1) for n, item in enumerate(value)]
-    if isinstance(value, str):
-        return _unicode(value)
-    return scalars.number(value) if type(value) in (int, float) else value
+    def _value(self, value: Any, place: str, path: str, depth: int) -> Any:
+        self._size += NODE_SIZE
+        if self._size > MAX_INPUT or depth > MAX_DEPTH:
+            raise OverLimitError(place, _TOO_DEEP if depth > MAX_DEPTH else _TOO_LARGE)
+        if isinstance(value, _Pairs):
+            found: Json = {}
+            for written, item in value:
+                within = f"{path}.{(key := _unicode(written))}"[:MAX_PLACE]
+                if key in found:
+                    raise UnreadableError(place, f"the key {within} appears twice; remove one")
+                found[key] = self._value(item, place, within, depth + 1)
+            return found
+        if isinstance(value, list):
+            return [self._value(v, place, f"{path}[{n}]", depth + 1) for n, v in enumerate(value)]
+        if isinstance(value, str):
+            return _unicode(value)
+        return scalars.number(value) if type(value) in (int, float) else value
 
 
 def _unicode(text: str) -> str:
@@ -135,9 +142,7 @@ class _Yaml:
     def _grow(self, event: Any, size: int, depth: int) -> None:
         self._size, self._deepest = self._size + size, max(self._deepest, depth)
         if self._size > MAX_INPUT:
-            limit = f"{MAX_INPUT >> 20} MiB, which is the limit"
-            fault = f"its values and aliases expand to more than {limit}"
-            raise OverLimitError(self._place(event), fault)
+            raise OverLimitError(self._place(event), _TOO_LARGE)
         if depth > MAX_DEPTH:
             raise OverLimitError(self._place(event), _TOO_DEEP)
 

@@ -14,6 +14,8 @@ from intentctl.compiler import cel
 
 MAX_RESOLVED = 2 << 20
 MAX_DEPTH = 100
+MAX_PLACE = 500
+"""A place is made for each value, and a key may be as long as the input."""
 
 _OPENER = re.compile(r"\$?\$\{\{")
 _INSIDE = re.compile(rf"{cel.STRING_LITERAL}|[{{}}]", re.DOTALL)
@@ -47,7 +49,7 @@ def parse(
             message = f"{place[:200]}: inputs nest at most {MAX_DEPTH} levels deep"
             raise ProblemError(Reason.LIMIT_EXCEEDED, message)
         if isinstance(value, dict):
-            return {key: walk(item, f"{place}.{key}", depth + 1) for key, item in value.items()}
+            return {k: walk(v, f"{place}.{k}"[:MAX_PLACE], depth + 1) for k, v in value.items()}
         if isinstance(value, list):
             return [walk(item, f"{place}[{n}]", depth + 1) for n, item in enumerate(value)]
         if not isinstance(value, str) or "${{" not in value:

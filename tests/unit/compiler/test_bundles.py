@@ -123,12 +123,18 @@ def aliases():
         (lambda: archives.pack([config_map("a")] * 2001), "LimitExceeded: it has more than 2000"),
         (
             lambda: archives.pack([manifest("v1", "A", "a", x=[None] * 530_000)]),
-            "LimitExceeded: its objects take more than 8 MiB",
+            "LimitExceeded: bundle:1: its values and aliases expand to more than 8 MiB",
         ),
     ],
 )
 def test_bad_bytes_are_refused_with_the_cause_or_the_limit(make, said):
     assert refusal(make()).startswith(said)
+
+
+def test_the_values_of_all_files_count_together():
+    half = json.dumps(manifest("v1", "A", "a", x=[None] * 270_000))
+    said = refusal(tarred({"a.json": half, "b.json": half}), IN_FLUX)
+    assert said.startswith("LimitExceeded: its objects take more than 8 MiB")
 
 
 def test_a_path_selects_manifests_at_any_depth_in_order_of_name():
