@@ -32,6 +32,16 @@ Offline = Annotated[
 
 
 def _find(call: Call, name: str | None, archive: str | None, file: str | None) -> list["History"]:
+    """For a command that reads evidence with no signature checked."""
+    from intentctl.client import bulk
+
+    found = _gather(call, name, archive, file)
+    for one in found if file or archive else ():
+        bulk.check_evidence(one)
+    return found
+
+
+def _gather(call: Call, name: str | None, archive: str | None, file: str | None) -> list["History"]:
     from intentctl.client import histories
     from intentctl.client.archive import Archive
     from intentctl.governance.history import merged
@@ -132,7 +142,7 @@ def verify(
     if file is not None and key_file is None:
         how = "add --keys FILE, with what `intentctl keys` printed on the cluster"
         raise ClientError(f"a history cannot vouch for itself; {how}")
-    found = histories.with_uid(_find(call, name, archive, file), uid)
+    found = histories.with_uid(_gather(call, name, archive, file), uid)
     if key_file is None:  # after the history, so that a rotation meanwhile is no alarm
         trusted = call.run(lambda session: keys.published(session, session.system))
     else:

@@ -13,6 +13,7 @@ from typing import Protocol, TypeVar
 from pydantic import ValidationError
 
 from intentctl.api.base import Model, explain
+from intentctl.client import bulk, given
 from intentctl.client.errors import ClientError
 from intentctl.compiler.hashing import canonical, digest
 from intentctl.governance import ledger
@@ -23,6 +24,8 @@ M = TypeVar("M", bound=Model)
 _PART = r"([a-z0-9][-.a-z0-9]*)"
 _KEY = re.compile(rf"{_PART}/{_PART}/{_PART}/(_checkpoint-)?{_PART}\.json")
 _AT_ONCE = 16
+_LARGEST = 8 << 20
+"""A file holds one object of the cluster."""
 
 
 class DamagedCopyError(ClientError):
@@ -45,9 +48,8 @@ class Folder:
         return [file.relative_to(self._root).as_posix() for file in files]
 
     def get(self, key: str) -> bytes | None:
-        with suppress(FileNotFoundError):
-            return (self._root / key).read_bytes()
-        return None
+        file = self._root / key
+        return given.content(str(file), _LARGEST) if file.exists() else None
 
     def put(self, key: str, content: bytes) -> None:
         """Whole and on the disk before it returns, as the original may be pruned next."""
@@ -90,7 +92,9 @@ class Bucket:
 
     def get(self, key: str) -> bytes | None:
         with self._as_os_errors(), suppress(FileNotFoundError):
-            return bytes(self._store.get(key).bytes())
+            if (found := self._store.get(key)).meta["size"] > _LARGEST:
+                raise given.too_large(key, _LARGEST)
+            return bytes(found.bytes())
         return None
 
     def put(self, key: str, content: bytes) -> None:
@@ -106,11 +110,16 @@ def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def parse(model: type[M], content: bytes, source: str) -> M:
+    if bulk.values(content) > bulk.MOST_VALUES:
+        limit = f"the limit of {bulk.MOST_VALUES:,} values"
+        raise ClientError(f"{source} is over {limit}; `intentctl archive` has no such limit")
     try:
         return model.parse(json.loads(content, object_pairs_hook=_unique))
     except ValidationError as error:
         fault = explain(error, "").removeprefix(": ")
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        fault = "it is nested too deeply"
+    except ValueError as error:
         fault = f"its JSON is damaged or cut off: {error}"
     raise DamagedCopyError(f"{source} is not as intentctl wrote it: {fault}")
 

@@ -1,10 +1,10 @@
 """Finds histories in a cluster, an export or an archive, and prunes them from a cluster."""
 
-import sys
 from pathlib import Path
 
 from intentctl.api import names
 from intentctl.api.base import Json
+from intentctl.client import bulk, given
 from intentctl.client.archive import Archive, parse
 from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
@@ -78,11 +78,7 @@ def in_file(source: str, namespace: str | None, name: str | None) -> list[Histor
     """From an export or an archive."""
     if "://" in source or (source != "-" and Path(source).is_dir()):
         return Archive(source).read(namespace, name)
-    try:
-        content = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
-    except OSError as error:
-        raise ClientError(f"cannot read {source}: {error.strerror}") from None
-    listed = parse(Export, content, "standard input" if source == "-" else source).histories
+    listed = parse(Export, given.content(source, bulk.MOST_BYTES), given.name_of(source)).histories
     return merged(
         h for h in listed if namespace in (None, h.namespace) and name in (None, h.intent)
     )

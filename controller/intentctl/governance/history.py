@@ -40,7 +40,7 @@ class Tail(Model):
     """The end of the ledger, from the plan."""
 
     sealed: int
-    entries: list[str]
+    entries: list[str] = Field(fail_fast=True)
     plan: str
     """The hash of the plan as it was found."""
     checkpoint: Checkpoint | None = None
@@ -60,9 +60,9 @@ class History(Model):
     namespace: str
     intent: str
     intent_uid: str
-    records: list[Stored]
+    records: list[Stored] = Field(fail_fast=True)
     tail: Tail | None = None
-    earlier: list[Tail] = Field(default_factory=list)
+    earlier: list[Tail] = Field(default_factory=list, fail_fast=True)
     """The tails of other copies, which must agree with this history."""
 
     @property
@@ -100,14 +100,26 @@ class History(Model):
     def lines(self) -> dict[int, str]:
         return dict(sorted(dict(self.placed()).items()))
 
-    def attachment(self, number: int, hashed: str) -> bytes | None:
+    def _attached(self, number: int, hashed: str) -> str:
         pieces = self._pieces.get((number, hashed), {})
-        return seals.unpack((pieces[at] for at in sorted(pieces)), hashed)
+        return "".join(pieces[at] for at in sorted(pieces))
+
+    def _attested(self, record: Stored, attested: Attestation) -> str:
+        if attested.data is None:
+            return self._attached(record.end - 1, attested.digest)
+        return attested.data
+
+    def attachment(self, number: int, hashed: str) -> bytes | None:
+        return seals.unpack([self._attached(number, hashed)], hashed)
 
     def statement(self, record: Stored, attested: Attestation) -> bytes | None:
-        if attested.data is None:
-            return self.attachment(record.end - 1, attested.digest)
-        return seals.unpack([attested.data], attested.digest)
+        return seals.unpack([self._attested(record, attested)], attested.digest)
+
+    def packed(self) -> Iterator[str]:
+        """All that reading its entries and certificates would inflate."""
+        named = (entry for entry in self.bare.values() if entry["attached"])
+        yield from (self._attached(entry["n"], entry["attached"]) for entry in named)
+        yield from (self._attested(r, a) for r in self.sealed if (a := r.spec.attestation))
 
     @cached_property
     def bare(self) -> dict[int, Json]:
@@ -137,7 +149,7 @@ class Export(Model):
     """It holds no key: whoever could alter the history could swap that too."""
 
     format: Literal["intentctl.dev/history/v1"] = "intentctl.dev/history/v1"
-    histories: list[History]
+    histories: list[History] = Field(fail_fast=True)
 
 
 def attach(entry: Json, content: bytes | None) -> None:

@@ -3,6 +3,7 @@
 import base64
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from intentctl.api.base import Json
@@ -16,6 +17,7 @@ RECORD = "application/vnd.intentctl.record+json"
 CHECKPOINT = "application/vnd.intentctl.checkpoint+json"
 
 _LARGEST = 256 << 20
+_STEP = 1 << 10
 
 
 class Subject(NamedTuple):
@@ -84,11 +86,19 @@ def pack(content: bytes) -> str:
     return base64.b64encode(zlib.compress(content, 1)).decode()
 
 
+def inflate(packed: str) -> bytes:
+    """Nothing for what is not base64. What is damaged gives as much as came before the damage."""
+    inflater, parts = zlib.decompressobj(), []
+    with suppress(ValueError, zlib.error):
+        data, room = base64.b64decode(packed, validate=True), _LARGEST
+        for start in range(0, len(data), _STEP):
+            parts.append(inflater.decompress(data[start : start + _STEP], room))
+            if not (room := room - len(parts[-1])):
+                break
+    return b"".join(parts)
+
+
 def unpack(pieces: Iterable[str], hashed: str) -> bytes | None:
     """The content, if the pieces are whole and it has this hash."""
-    try:
-        packed = base64.b64decode("".join(pieces), validate=True)
-        content = zlib.decompressobj().decompress(packed, _LARGEST)
-    except (ValueError, zlib.error):
-        return None
+    content = inflate("".join(pieces))
     return content if digest_bytes(content) == hashed else None
