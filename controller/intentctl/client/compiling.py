@@ -8,15 +8,16 @@ from typing import NamedTuple
 from intentctl.api import outcomes
 from intentctl.api.base import Json
 from intentctl.api.status import AWAITED, Problem, ProblemError, Reason
+from intentctl.client.contracts import compile_contract
 from intentctl.client.lines import Path, steps
 from intentctl.compiler.compile import parse_spec
 from intentctl.compiler.goals import Expressions, task_of
 from intentctl.compiler.graph import unknown
 from intentctl.engine.sources import Sources
-from intentctl.engine.wish import compile_contract
 from intentctl.governance.rules import policy_rules
 from intentctl.language.controlled.phrases import faults_of
 from intentctl.runtime.catalogue import offer_of
+from intentctl.runtime.sandbox import bounded
 
 _LISTS = {
     "goal": "goals",
@@ -53,15 +54,23 @@ def intent(
     name: str, namespace: str, spec: Json, sources: Sources, capabilities: Collection[str]
 ) -> Iterator[Flaw]:
     """The compiler stops at its first fault, so each goal is also tried alone."""
+    try:
+        problems = bounded(_goals_alone, namespace, spec)
+    except ProblemError as error:
+        problems = [error.problem]
+    problems.append(compile_contract(name, namespace, spec, sources).problem)
+    yield from (placed_in_spec(message, spec) for message in _certain(problems))
+    yield from _outcomes(spec, sources, capabilities)
+
+
+def _goals_alone(namespace: str, spec: Json) -> list[Problem | None]:
     problems: list[Problem | None] = []
     for goal in parse_spec(spec).goals:
         try:
             task_of(goal, namespace, Expressions())
         except ProblemError as error:
             problems.append(error.problem)
-    problems.append(compile_contract(name, namespace, spec, sources).problem)
-    yield from (placed_in_spec(message, spec) for message in _certain(problems))
-    yield from _outcomes(spec, sources, capabilities)
+    return problems
 
 
 def _certain(problems: list[Problem | None]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from os.path import isdir
 from typing import Any, Literal
 
@@ -17,6 +18,8 @@ from intentctl.compiler.graph import unknown
 from intentctl.engine.sources import Sources
 
 _KINDS = {resource.__name__: resource for resource in RESOURCES}
+_MOST_FAULTS = 100
+"""Of one object."""
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -135,7 +138,7 @@ def _admit(one: _Object) -> Iterator[Flaw]:
         if one.meta("generateName") and not one.meta("name"):
             manifest["metadata"]["name"] = one.meta("generateName")[:58] + "xxxxx"
         one.manifest = manifest
-        for path, fault in conformance.faults(kind, manifest):
+        for path, fault in islice(conformance.faults(kind, manifest), _MOST_FAULTS):
             yield Flaw(path, f"{spelt(path)}: {fault}" if path else fault)
         if not kind.written_by_users:
             yield Flaw(("kind",), "only the controller may write this kind", certain=False)

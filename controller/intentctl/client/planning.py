@@ -13,6 +13,7 @@ from intentctl.api.outcomes import INTERNAL
 from intentctl.api.plan import Certificate, CertificateStatus
 from intentctl.api.status import Problem, ProblemError, Reason
 from intentctl.client import account, bundles, intents, recipes
+from intentctl.client.contracts import compile_contract
 from intentctl.client.session import Session
 from intentctl.client.sight import Onlooker, VisiblePolicies, VisibleWorld
 from intentctl.cluster.connection import ApiError, Connection
@@ -26,7 +27,7 @@ from intentctl.engine.messages import Facts, Finding, Survey, Surveyed
 from intentctl.engine.sources import foreign_outcomes
 from intentctl.engine.state import Cause, State
 from intentctl.engine.turn import Machine, Turn
-from intentctl.engine.wish import Contract, Wish, annotation, compile_contract, wish_of
+from intentctl.engine.wish import Contract, Wish, annotation, wish_of
 from intentctl.executors.world import World
 from intentctl.governance.asks import Shown, show
 from intentctl.governance.rules import Decision

@@ -13,6 +13,7 @@ from intentctl.api import names, outcomes
 from intentctl.api.base import Json
 from intentctl.api.status import ProblemError, Reason
 from intentctl.client import account, roles
+from intentctl.client.contracts import compile_contract
 from intentctl.client.errors import ClientError
 from intentctl.client.roles import RBAC
 from intentctl.client.session import Session
@@ -26,7 +27,7 @@ from intentctl.compiler.graph import Inputs, Task, checked_inputs
 from intentctl.compiler.templates import Template
 from intentctl.engine.sources import Sources
 from intentctl.engine.state import State
-from intentctl.engine.wish import Contract, compile_contract, without_bundle
+from intentctl.engine.wish import Contract, without_bundle
 from intentctl.engine.work import dropped
 from intentctl.executors.connectors.registry import BUILT_IN, shaped
 from intentctl.executors.deleted import removal

@@ -1,13 +1,14 @@
 """Compiles an Intent from the Recipes and the proposal that the controller would use."""
 
 from intentctl.api.base import Json
+from intentctl.client.contracts import compile_contract
 from intentctl.client.session import Session
 from intentctl.cluster.connection import ApiError
 from intentctl.compiler.graph import revision
 from intentctl.engine import runs
 from intentctl.engine.sources import Sources
 from intentctl.engine.state import State
-from intentctl.engine.wish import Contract, compile_contract, wish_of
+from intentctl.engine.wish import Contract, wish_of
 from intentctl.runtime.sources import current_sources
 
 

@@ -7,13 +7,13 @@ from intentctl.api import names, outcomes
 from intentctl.api.base import Json
 from intentctl.api.status import ProblemError
 from intentctl.client import packing
+from intentctl.client.contracts import compile_contract
 from intentctl.client.errors import ClientError
 from intentctl.client.files import Document
 from intentctl.compiler import manifests, templates
 from intentctl.compiler.bundles import key_of
 from intentctl.compiler.hashing import canonical
 from intentctl.engine.sources import Sources
-from intentctl.engine.wish import compile_contract
 
 CLIENT_SIDE_LIMIT = 256 << 10
 """Client-side `kubectl apply` copies an object into its annotations, which hold this much."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from intentctl.api.base import Json, Model
 from intentctl.client import bundles, recipes
+from intentctl.client.contracts import compile_contract
 from intentctl.client.errors import ClientError
 from intentctl.client.knowledge.answers import Gaps
 from intentctl.client.knowledge.dossiers import Dossier, dossier
@@ -11,7 +12,7 @@ from intentctl.client.knowledge.tasks import TaskGraph, tasks_of
 from intentctl.client.session import Session
 from intentctl.engine.sources import foreign_outcomes
 from intentctl.engine.state import State
-from intentctl.engine.wish import Contract, compile_contract
+from intentctl.engine.wish import Contract
 
 
 class Gate(Model):
