@@ -8,13 +8,9 @@ import psutil
 import pytest
 
 from tests.support import Team, applied, config_map, eventually, intent
+from tests.support.explosives import LOOPS, REPLACES, TYPES
 from tests.support.runs import data, decision, submit
 from tests.support.world import computed, failing, remains
-
-TEN = str(list(range(10)))
-REPLACES = "size('aaaaaaaaaa'" + ".replace('a', 'aaaaaaaaaa')" * 10 + ") > 0"
-LOOPS = "".join(f"{TEN}.all(x{n}, " for n in range(10)) + "true" + ")" * 10
-TYPES = "size([1]" + ".map(x, {x: x})" * 28 + ") > 0"
 
 
 def resident(process):

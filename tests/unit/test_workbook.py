@@ -1,7 +1,6 @@
 """Reading workbooks as people leave them."""
 
 import zipfile
-from datetime import datetime
 from io import BytesIO
 from types import SimpleNamespace
 
@@ -13,16 +12,9 @@ from intentctl.client.errors import ClientError
 from intentctl.workbook import keys, layout, opening, reading, rows, text, writing
 from intentctl.workbook.keys import Key
 from intentctl.workbook.rows import Line
+from tests.support.workbooks import line
 
 REVIEWS = layout.REVIEWS.title
-
-
-def line(table, name, **key):
-    values = [
-        datetime(2030, 1, 2, 3, 4, 5) if c.look is layout.Look.DATE else f"{c.title} of {name}"
-        for c in table.data
-    ]
-    return Line((name, *values[1:]), Key("", namespace="shop", name=name, uid=name, **key))
 
 
 @pytest.fixture(scope="module")
