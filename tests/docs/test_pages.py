@@ -3,7 +3,9 @@
 yaml  is parsed. Whole objects are put to the real server; Intents and policies must compile.
 sh    runs on a terminal, in order, in one shell for each page. A prompt is answered with y.
       The tutorial starts its own cluster; other pages find examples/cluster.yaml applied.
-      `make` only checks that its target exists. `sh norun` is checked for syntax only.
+      `make` only checks that its target exists.
+      `sh slow` changes the installation, so only `make slow` runs it, on a stack of its own.
+      `sh norun` is checked for syntax only. If no other test runs it either, its page says so.
 text  after a sh block, in the same section, is part of what that prints. `…` stands for anything.
 """
 
@@ -29,6 +31,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"
 SHELLS = ("sh", "bash", "shell")
+SLOW = "sh slow"
 ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\r")
 NEXT_BLOCK = "<next block>"
 
@@ -36,6 +39,16 @@ NEXT_BLOCK = "<next block>"
 def blocks(page, *languages):
     fences = [token for token in MarkdownIt().parse(page.read_text()) if token.type == "fence"]
     return [fence for fence in fences if not languages or fence.info in languages]
+
+
+def links(page):
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+    return [(page.parent / path if path else page, anchor) for path, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def each(*languages):
@@ -59,10 +72,15 @@ def shop(running_stack):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_block_has_a_language_and_every_link_a_target(page):
-    known = {*SHELLS, "sh norun", "yaml", "text", "json", "python", "cel", "lua", "mermaid"}
+    known = {*SHELLS, SLOW, "sh norun", "yaml", "text", "json", "python", "cel", "lua", "mermaid"}
     assert {block.info for block in blocks(page)} <= known
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in links(page):
+        assert path.exists()
+        assert not anchor or anchor in anchors(path), path
+
+
+def test_the_readme_leads_to_every_page():
+    assert set(PAGES[1:]) - {path for path, _ in links(PAGES[0])} == set()
 
 
 @pytest.mark.parametrize(
@@ -93,14 +111,14 @@ def test_manifests_are_accepted_and_compile(shop, text):
             assert policy_rules(meta["name"], stored["spec"]).broken is None
 
 
-@pytest.mark.parametrize("script", each("sh norun"))
+@pytest.mark.parametrize("script", each("sh norun", SLOW))
 def test_commands_that_are_not_run_are_well_formed(script):
     assert subprocess.run(["bash", "-n"], input=script, text=True).returncode == 0
 
 
-def play(page, folder, environment):
+def play(page, folder, environment, shells=SHELLS):
     (folder / "examples").symlink_to(ROOT / "examples")
-    scripts = [f"echo '{NEXT_BLOCK}'\n{block.content}" for block in blocks(page, *SHELLS)]
+    scripts = [f"echo '{NEXT_BLOCK}'\n{block.content}" for block in blocks(page, *shells)]
     make = f'make() {{ command make --dry-run --no-print-directory -C "{ROOT}" "$@"; }}\n'
     path = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
     ours, theirs = pty.openpty()
@@ -132,7 +150,7 @@ def play(page, folder, environment):
 
     printed, fences = iter(said.split(NEXT_BLOCK)[1:]), blocks(page)
     for block, after in zip(fences, [*fences[1:], None], strict=True):
-        if block.info in SHELLS:
+        if block.info in shells:
             actual = next(printed)
             between = page.read_text().splitlines()[block.map[1] : after.map[0]] if after else []
             if after and after.info == "text" and not any(line[:1] == "#" for line in between):
@@ -163,3 +181,26 @@ def test_the_commands_of_a_page_run(shop, page, tmp_path):
         shop.kubectl(
             "delete", "intentpolicies", "--field-selector=metadata.name!=intentctl-default"
         )
+
+
+@pytest.mark.slow
+def test_the_commands_that_change_the_installation_run(new_stack, tmp_path):
+    api = Api(new_stack())
+    api.kubectl("apply", "-f", ROOT / "examples/cluster.yaml", "-n", "")
+    api.stack.stop_controller()  # it is no pod, so replicas=0 would leave it running
+    # No pod becomes ready here.
+    (shim := tmp_path / "helm.sh").write_text(
+        'helm() { local all=() one; for one; do [ "$one" = --wait ] || all+=("$one"); done\n'
+        '  command helm "${all[@]}"; }\n'
+    )
+    environment = api.stack.environment() | {"BASH_ENV": str(shim), "TAG": "0.2.0"}
+    pages = [page for page in PAGES if blocks(page, SLOW)]
+    assert pages[-1].name == "operations.md"  # it ends by uninstalling
+    for page in pages:
+        (folder := tmp_path / page.stem).mkdir()
+        for name in ("charts", "deploy"):
+            (folder / name).symlink_to(ROOT / name)
+        if page.name == "notifications.md":
+            (folder / "notify.yaml").write_text(blocks(page, "yaml")[0].content)
+        play(page, folder, environment, (*SHELLS, SLOW))
+    assert "intentctl" not in api.kubectl("get", "crds,validatingadmissionpolicies").stdout
