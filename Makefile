@@ -4,7 +4,7 @@ IMAGE ?= intent-controller:$(shell sed -n 's/^appVersion: //p' charts/intent-con
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: bench demo test slow model evaluate lint crds image install pins
+.PHONY: bench soak demo test slow model evaluate lint crds image install pins
 
 demo: install
 	$(BIN)/intentctl demo
@@ -27,6 +27,11 @@ evaluate: install
 bench: install
 	$(BIN)/python -m compileall -q controller
 	for name in load scale takeover; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+# SOAK_ARGS='--intents 200 --faults 10' is a short one.
+soak: install
+	$(BIN)/python -m compileall -q controller
+	$(BIN)/python -m soak $(SOAK_ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -64,6 +64,7 @@ class Daemon:
         self._root = root
         self._record = root / "run" / f"{name}.json"
         self._child: subprocess.Popen[bytes] | None = None
+        self._started_with: tuple[Sequence[str | Path], Mapping[str, str]] | None = None
 
     @property
     def pid(self) -> int | None:
@@ -72,6 +73,7 @@ class Daemon:
         return process.pid if process else None
 
     def start(self, command: Sequence[str | Path], environment: Mapping[str, str]) -> None:
+        self._started_with = command, environment
         with uninterrupted(), self.log.open("ab") as log:
             self._child = subprocess.Popen(
                 command,
@@ -84,6 +86,10 @@ class Daemon:
             )
             pid = self._child.pid
             self._record.write_text(json.dumps({"pid": pid, "birth": _birth(psutil.Process(pid))}))
+
+    def start_again(self) -> None:
+        assert self._started_with, f"{self.name} was started elsewhere"
+        self.start(*self._started_with)
 
     def stop(self, grace: float = 10) -> None:
         """Asks it to end, and kills it after `grace` seconds; with none, kills it at once."""

@@ -6,8 +6,8 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from pathlib import Path
 
@@ -113,6 +113,17 @@ class Stack:
         """Ends the controller with SIGKILL, as a crash would."""
         self.controller.stop(grace=0)
 
+    @contextmanager
+    def outage(self, part: Daemon) -> Iterator[None]:
+        """Kills a part of the control plane that this object started, and starts it again after."""
+        part.stop(grace=0)
+        if part is self.etcd:
+            self._remove_sockets()
+        yield
+        part.start_again()
+        http = Http(self.kubeconfig)
+        self._wait(part, lambda: http.request("GET", "/readyz"))
+
     def environment(self) -> dict[str, str]:
         """This process's environment, with nothing left that could name another cluster."""
         foreign = ("KUBE", "HELM_", "ETCD_")
@@ -213,8 +224,11 @@ class Stack:
             self.controller_manager.stop(grace=0)
             self.api_server.stop(grace=0)
             self.etcd.stop()
-            for name in commands.SOCKETS:
-                (self.root / name).unlink(missing_ok=True)
+            self._remove_sockets()
+
+    def _remove_sockets(self) -> None:
+        for name in commands.SOCKETS:
+            (self.root / name).unlink(missing_ok=True)
 
 
 def _free_port() -> int:
