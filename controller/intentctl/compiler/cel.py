@@ -1,9 +1,9 @@
 """CEL, made safe for untrusted authors.
 
-The library has no cost limit, cuts input strings at a NUL, and returns errors as truthy
-values. So every use goes through here. An untrusted expression is charged its worst case
-against the current allowance before it is compiled or run; `TooCostlyError` tells the caller to
-do the same work where time and memory are capped.
+The library has no cost limit, cuts input strings at a NUL, returns errors as truthy values, and
+crashes on some results. So every use goes through here. An untrusted expression is charged its
+worst case against the current allowance before it is compiled or run; `TooCostlyError` tells the
+caller to do the same work where time and memory are capped.
 """
 
 import re
@@ -51,6 +51,7 @@ _LINEAR = {"has", "size", "int", "uint", "double", "bool", "string", "dyn", "typ
 _LINEAR |= {"timestamp", "duration", "startsWith", "endsWith", "orValue", "hasValue"}
 # Counted repeats and Unicode classes let a short pattern take tens of milliseconds to compile.
 _PLAIN_PATTERN = re.compile(r"""r?['"](?:[^{\\]|\\+[^{\\pPxXuU0-7])*""")
+_BYTES = re.compile(r"""(?:^| )(?:[bB][rR]?|[rR][bB]) ['"]""")
 _MOST_DEGREE = 16
 _FIELD_READ = re.compile(
     r"""(?<!has \( )goals (?:\. (\w+)|\[ ['"]([-.\w]+)['"] ]) \. outputs \. (\w+)\b(?! \()"""
@@ -137,6 +138,9 @@ def parse(source: str, language: Language, *, trusted: bool = False) -> Expressi
     if "\0" in source:
         raise CelError("an expression cannot hold a NUL character")
     tokens = tuple(t for t in TOKEN.findall(source) if not t.startswith("//"))
+    if "format" in tokens and _BYTES.search(" ".join(tokens)):
+        # That can give text which is not UTF-8, and the library crashes on such a key.
+        raise CelError("format cannot be used together with a bytes literal")
     expression = Expression(
         source,
         language,
@@ -190,6 +194,17 @@ def _tidy(message: str) -> str:
     return re.sub(r"^<input>:(\d+):(\d+): ", r"line \1, column \2: ", line)[:300]
 
 
+def _plain(result: Any) -> Any:
+    """The library's `plain_value` ends the process if a map holds an optional."""
+    try:
+        value = result.value()
+    except (RuntimeError, AssertionError, SystemError):
+        raise CelError("it gives an optional, which is no value; add .orValue(...)") from None
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list) else value
+
+
 class Scope:
     """Values for the variables. One that is left out makes its readers err."""
 
@@ -210,7 +225,7 @@ class Scope:
         expression.charge(sum(map(self._size, data)))
         try:
             result = _program(expression.source, expression.language).eval(data=data)
-            value, erred = result.plain_value(), result.type() == cel.Type.ERROR
+            value, erred = _plain(result), result.type() == cel.Type.ERROR
         except (RuntimeError, TypeError, ValueError) as error:
             raise CelError(_tidy(str(error))) from None
         if erred:

@@ -68,3 +68,17 @@ def test_cheap_expressions_use_an_allowance_up_together():
 def test_goals_in_strings_comments_and_fields_are_not_references():
     source = "goals.a.outputs.goals == 'goals.b' && goals[\"c-d\"].outputs.v // goals.e"
     assert cel.tasks_named(cel.parse(source, "success")) == {"a", "c-d"}
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("{'a': goals.a.?outputs}", "orValue"),
+        ("[[optional.none()]]", "orValue"),
+        ("goals.a.?outputs", "orValue"),
+        (r"{'%s'.format([b'\xff']): 1}", "bytes literal"),
+    ],
+)
+def test_a_result_that_would_crash_the_library_is_an_error(source, said):
+    with pytest.raises(cel.CelError, match=said):
+        cel.Scope(cel.results({"a": {}})).value(cel.parse(source, "input"))
