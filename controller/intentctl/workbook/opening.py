@@ -63,12 +63,13 @@ class _Archive(zipfile.ZipFile):
             limit = f"{MOST_BYTES >> 20} MiB in {MOST_PARTS} parts"
             raise _TooLargeError(f"a workbook unpacks to at most {limit}")
         for part in parts:
-            tags = rows = 0
+            tags = attributes = rows = 0
             with super().open(part) as stream:
                 while chunk := stream.read(1 << 20):
                     tags, rows = tags + chunk.count(b"<"), rows + chunk.count(b"<row")
-                    if tags > MOST_TAGS or rows > MOST_SHEET_ROWS:
-                        limit = f"{MOST_SHEET_ROWS:,} rows and {MOST_TAGS:,} XML tags"
+                    attributes += chunk.count(b"=")
+                    if max(tags, attributes) > MOST_TAGS or rows > MOST_SHEET_ROWS:
+                        limit = f"{MOST_SHEET_ROWS:,} rows and {MOST_TAGS:,} XML tags or attributes"
                         raise _TooLargeError(f"a sheet has at most {limit}")
 
     def open(self, name: Any, *arguments: Any, **options: Any) -> IO[bytes]:
