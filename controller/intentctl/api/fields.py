@@ -5,17 +5,15 @@ misspelt `nonGoals` would take its guards with it. So the CRDs keep such fields,
 refuses them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from intentctl.api.base import Json, Resource
 from intentctl.api.names import GROUP, VERSION
 from intentctl.api.schema import PRESERVE, structural
 
 POLICY = "intentctl-fields"
-_EACH = "[]"
-_BY_A_USER = "request.kind.kind != 'TaskGraph' || has(dyn(object).spec.proposal)"
-Place = tuple[str, ...]
-"""Field names from the root of an object; `_EACH` steps into a list."""
+_OBJECT = "dyn(object)"
+_BY_A_USER = f"request.kind.kind != 'TaskGraph' || has({_OBJECT}.spec.proposal)"
 
 
 def policy(resources: Sequence[type[Resource]]) -> list[Json]:
@@ -30,14 +28,28 @@ def policy(resources: Sequence[type[Resource]]) -> list[Json]:
         "oldObject == null || object.exists(key, key != 'metadata'"
         " && (!(key in oldObject) || object[key] != oldObject[key]))"
     )
+    schemas = {resource.__name__: structural(resource) for resource in resources}
+    faulty = (
+        f"request.kind.kind == '{kind}' && !{_clean(_OBJECT, schema)}"
+        for kind, schema in schemas.items()
+    )
     spec = {
         "failurePolicy": "Fail",
         "matchConstraints": {"resourceRules": [rule]},
+        # The check is a condition, as the server words every message of a policy that matches.
         "matchConditions": [
             {"name": "more-than-metadata", "expression": edited},
             {"name": "not-the-controllers-graph", "expression": _BY_A_USER},
+            {"name": "has-an-unknown-field", "expression": " ||\n".join(faulty)},
         ],
-        "validations": [_validation(resource) for resource in resources],
+        "validations": [
+            {
+                "expression": f"request.kind.kind != '{kind}'",
+                "messageExpression": _fault(_OBJECT, schema, ""),
+                "message": f"this {kind} has an unknown field",
+            }
+            for kind, schema in schemas.items()
+        ],
     }
     binding = {"policyName": POLICY, "validationActions": ["Deny"]}
     head = {"apiVersion": "admissionregistration.k8s.io/v1"}
@@ -50,51 +62,39 @@ def policy(resources: Sequence[type[Resource]]) -> list[Json]:
     ]
 
 
-def _validation(resource: type[Resource]) -> Json:
-    levels = list(_levels(structural(resource), ()))
-    checks = [_known("dyn(object)", place, fields) for place, fields in levels]
-    faults = [
-        f"!({check}) ? {_fault('dyn(object)', place, fields, '')} :"
-        for check, (place, fields) in zip(checks, levels, strict=True)
-    ]
-    return {
-        "expression": f"request.kind.kind != '{resource.__name__}' ||\n" + " &&\n".join(checks),
-        "messageExpression": "\n".join([*faults, "''"]),
-        "message": f"this {resource.__name__} has an unknown field",
-    }
+def _checked(node: Json) -> bool:
+    """Whether a schema keeps unknown fields though it has a model, or is a list of such."""
+    return _checked(node["items"]) if "items" in node else PRESERVE in node and "properties" in node
 
 
-def _levels(node: Json, place: Place) -> Iterator[tuple[Place, list[str]]]:
-    """Every place that keeps unknown fields though it has a model, with that model's fields."""
+def _parts(node: Json) -> Json:
+    return {name: part for name, part in node["properties"].items() if _checked(part)}
+
+
+def _clean(value: str, node: Json) -> str:
+    """CEL: whether `value` has only known fields, at any depth. It visits each field once."""
     if "items" in node:
-        yield from _levels(node["items"], (*place, _EACH))
-    elif PRESERVE in node and "properties" in node:
-        yield place, list(node["properties"])
-        for name, part in node["properties"].items():
-            yield from _levels(part, (*place, name))
+        return f"{value}.all(item, {_clean('item', node['items'])})"
+    parts = _parts(node)
+    plain = [name for name in node["properties"] if name not in parts]
+    deeper = (f" || key == '{n}' && {_clean(f'{value}.{n}', part)}" for n, part in parts.items())
+    return f"{value}.all(key, key in {plain}{''.join(deeper)})"
 
 
-def _known(value: str, place: Place, fields: list[str]) -> str:
-    """CEL: whether `value` has only these fields at `place`."""
-    if not place:
-        return f"{value}.all(key, key in {fields})"
-    step, rest = place[0], place[1:]
-    if step == _EACH:
-        item = f"item{len(rest)}"
-        return f"{value}.all({item}, {_known(item, rest, fields)})"
-    return f"(!has({value}.{step}) || {_known(f'{value}.{step}', rest, fields)})"
-
-
-def _fault(value: str, place: Place, fields: list[str], path: str) -> str:
-    """CEL: the message for an unknown field that is at `place`. `path` spells out `value`."""
-    if not place:
-        # A long loop is slow on the server; with so many fields, the plain message will do.
-        field = f"(size({value}) > 1000 ? dyn({{}}) : {value}).filter(key, !(key in {fields}))[0]"
-        return f"'unknown field {path}' + {field} + '; the fields here are {', '.join(fields)}'"
-    step, rest = place[0], place[1:]
-    if step != _EACH:
-        return _fault(f"{value}.{step}", rest, fields, f"{path}{step}.")
-    item, index = f"item{len(rest)}", f"index{len(rest)}"
-    first = f"{value}.map({item}, {_known(item, rest, fields)}).indexOf(false)"
-    inner = _fault(f"{value}[{index}]", rest, fields, f"{path[:-1]}[' + string({index}) + '].")
-    return f"[{first}].map({index}, {inner})[0]"
+def _fault(value: str, node: Json, path: str) -> str:
+    """CEL: the message for the first unknown field in `value`, which `path` spells out."""
+    if "items" in node:
+        index = f"index{path.count('string(')}"
+        first = f"{value}.map(item, {_clean('item', node['items'])}).indexOf(false)"
+        inner = _fault(f"{value}[{index}]", node["items"], f"{path[:-1]}[' + string({index}) + '].")
+        return f"[{first}].map({index}, {inner})[0]"
+    fields = list(node["properties"])
+    # A long loop is slow on the server; with so many fields, the plain message will do.
+    field = f"(size({value}) > 1000 ? dyn({{}}) : {value}).filter(key, !(key in {fields}))[0]"
+    deeper = (
+        f"has({value}.{name}) && !{_clean(f'{value}.{name}', part)}"
+        f" ? ({_fault(f'{value}.{name}', part, f'{path}{name}.')}) :\n"
+        for name, part in _parts(node).items()
+    )
+    here = f"'unknown field {path}' + {field} + '; the fields here are {', '.join(fields)}'"
+    return "".join(deeper) + here
