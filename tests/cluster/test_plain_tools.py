@@ -9,6 +9,7 @@ import yaml
 from tests.support import Api, applied, approval, config_map, eventually, intent
 from tests.support.keys import Key
 from tests.support.runs import Run, data, decision
+from tests.support.world import owners
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,8 @@ def test_submit_vote_repair_edit_and_revoke(team, enact, tmp_path):
     team.author.kubectl("apply", "-f", "-", stdin=release("1", "author"))
     vote_on_all(team)
     assert waits(team.author, "Ready")
+    (authored,) = owners(team.admin.get("Intent", "it")).values()
+    assert {"f:metadata", "f:spec"} <= authored.keys()  # writing the status took neither
     team.admin.kubectl("delete", "configmap/web")
     vote_on_all(team)
     eventually(lambda: data(team, "web") == {"version": "1"})

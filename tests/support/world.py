@@ -123,15 +123,23 @@ def owners(live):
     }
 
 
-def writes(team, by=None):
-    """(verb, resource, name) of each real write in the namespace, from the audit log."""
+def requests(team, by=None):
+    """The audit log's events for one user's requests in the namespace."""
     with team.admin.stack.audit_log.open() as log:
         events = [json.loads(line) for line in log if team.namespace in line and line[-1] == "\n"]
     return [
-        (event["verb"], about["resource"], about.get("name"))
+        event
         for event in events
-        if (about := event.get("objectRef", {})).get("namespace") == team.namespace
+        if event.get("objectRef", {}).get("namespace") == team.namespace
         if event.get("impersonatedUser", event["user"])["username"] == (by or team.deployer).user
+    ]
+
+
+def writes(team, by=None):
+    """(verb, resource, name) of each real write in the namespace."""
+    return [
+        (event["verb"], event["objectRef"]["resource"], event["objectRef"].get("name"))
+        for event in requests(team, by)
         if event["verb"] not in ("get", "list", "watch") and "dryRun" not in event["requestURI"]
         if event["responseStatus"]["code"] < 300
     ]

@@ -5,7 +5,7 @@
     verbs: [get, list, watch]
   - apiGroups: [intentctl.dev]
     resources: [intents/status]
-    verbs: [patch]
+    verbs: [update]
   - apiGroups: [intentctl.dev]
     resources: [capabilityplans, taskgraphs, records]
     verbs: [create, get, list, update, patch, delete, deletecollection]

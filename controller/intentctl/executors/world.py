@@ -94,6 +94,8 @@ class World:
     standing: Callable[[str], Awaitable[Standing]] = _keeps
     shared: dict[str, Json] = field(default_factory=dict)
     """The objects read so far in which other Intents have fields, by key."""
+    absent: set[Target] = field(default_factory=set)
+    """Objects that a listing has just shown not to exist. Each spares one read."""
 
     def noted(self, target: Target, live: Json) -> Json:
         if ownership.other_intents(ownership.entries(live), self.manager):
@@ -126,6 +128,9 @@ class World:
         return answer
 
     async def read(self, target: Target, request: Json | None = None) -> Json | None:
+        if target in self.absent:
+            self.absent.remove(target)
+            return None
         try:
             return self.noted(target, hide(await self._call("GET", target.path), request))
         except ApiError as error:
@@ -186,6 +191,8 @@ class World:
             body = action.patch | {"metadata": action.patch.get("metadata", {}) | state}
             return await self._call("PATCH", target.path, body, kind=MERGE, **query)
         body = request | {"metadata": request["metadata"] | (state or _ONLY_IF_ABSENT)}
+        # An apply refuses unknown fields anyway. Strict would parse it again, for repeated keys.
+        query["fieldValidation"] = "Ignore"
         query |= {"force": "true"} if action.method == "force" else {}
         return await self._call("PATCH", target.path, body, kind=APPLY, **query)
 

@@ -10,8 +10,9 @@ from collections.abc import Awaitable, Callable
 
 import structlog
 
+from intentctl.api import names
 from intentctl.api.base import Json
-from intentctl.cluster.connection import JSON_PATCH, METADATA, ApiError
+from intentctl.cluster.connection import METADATA, ApiError
 from intentctl.engine import report
 from intentctl.engine.transitions import ENDED
 from intentctl.engine.turn import backoff
@@ -67,7 +68,7 @@ class Publisher:
         self,
         hub: Hub,
         store: Store,
-        status: Json,
+        intent: Json,
         tasks: asyncio.TaskGroup,
         wake: Callable[[], None],
         rested: Callable[[], None],
@@ -75,7 +76,7 @@ class Publisher:
         self._hub, self._store, self._owner, self._wake = hub, store, store.owner, wake
         self._foreground = hub.foreground(self._owner.namespace)
         self._background = hub.background(self._owner.namespace)
-        self.status = status
+        self._metadata, self.status = intent["metadata"], intent.get("status", {})
         self._latest: Snapshot | None = None
         self.committed: Snapshot | None = None
         self._shown: Snapshot | None = None
@@ -90,7 +91,9 @@ class Publisher:
         self._commit, self._show, self._show_later, self._chores = self._writers
         self._meter = metrics.Meter(store.state)
         listeners = notifier.shared()
-        self._herald = Herald(listeners, hub.tenure, self._owner, status) if listeners else None
+        self._herald = (
+            Herald(listeners, hub.tenure, self._owner, self.status) if listeners else None
+        )
         census.COUNTED.add(self)
 
     def close(self) -> None:
@@ -113,6 +116,10 @@ class Publisher:
     @property
     def flushed(self) -> bool:
         return not self._commit.busy
+
+    def saw(self, metadata: Json) -> None:
+        if int(metadata["resourceVersion"]) > int(self._metadata["resourceVersion"]):
+            self._metadata = metadata
 
     def offer(self, snapshot: Snapshot, entries: list[Entry]) -> None:
         for entry in entries:
@@ -175,12 +182,7 @@ class Publisher:
             snapshot.wish, snapshot.machine, snapshot.facts, self.status
         ).dump()
         if status != self.status:
-            patch = [
-                {"op": "test", "path": "/metadata/uid", "value": self._owner.uid},
-                {"op": "add", "path": "/status", "value": status},
-            ]
-            path = f"{self._owner.path('intents')}/status"
-            await self._foreground.raw("PATCH", path, patch, kind=JSON_PATCH, accept=METADATA)
+            await self._put(status)
             self.status = status
         if self._herald:
             self._herald.shown(snapshot, status)
@@ -188,6 +190,29 @@ class Publisher:
         unsealed = run and run.stage in ENDED and self._store.ledger.unsealed
         if self._events or unsealed or (run and self._graph != (run.revision, run.basis)):
             self._chores()
+
+    async def _put(self, status: Json) -> None:
+        """With no spec, which the server would ignore: a patch has it encode and decode it all."""
+        path = self._owner.path("intents")
+        body = {"apiVersion": names.API_VERSION, "kind": "Intent", "status": status}
+        while True:
+            body["metadata"] = sent = self._metadata | {
+                "uid": self._owner.uid,
+                "managedFields": None,
+            }
+            try:
+                written = await self._foreground.call(
+                    "PUT", f"{path}/status", body, accept=METADATA
+                )
+            except ApiError as error:
+                if error.status != 409:
+                    raise
+                found = await self._foreground.call("GET", path, accept=METADATA)
+                self._metadata = found["metadata"]
+                if self._metadata["uid"] != sent["uid"]:
+                    raise
+            else:
+                return self.saw(written["metadata"])
 
     async def _do_chores(self) -> None:
         await self._hub.lull(_CHORE_PATIENCE)

@@ -83,6 +83,8 @@ class Runner:
         """`live` means that a watch has just reported this very write."""
         if live:
             self._jobs.intent_seen_at = time.monotonic()
+        if self._publisher:
+            self._publisher.saw(intent["metadata"])
         if essence(intent) != essence(self._intent) or not self._wish:
             self._intent, self._pending = intent, True
             self._arrived_at = time.time() if live else None
@@ -105,9 +107,8 @@ class Runner:
         entries = await self._load(plan)
         try:
             async with asyncio.TaskGroup() as tasks:
-                status = self._intent.get("status", {})
                 self._publisher = Publisher(
-                    self._hub, self._store, status, tasks, self.wake, self._signal.set
+                    self._hub, self._store, self._intent, tasks, self.wake, self._signal.set
                 )
                 await self._drive(tasks, self._publisher, entries, rested)
                 raise _Finished

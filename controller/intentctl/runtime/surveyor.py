@@ -11,6 +11,7 @@ from intentctl.compiler.ordering import downstream
 from intentctl.compiler.planner import MOST_TASKS_TOGETHER
 from intentctl.engine.messages import Finding, Survey, Surveyed
 from intentctl.governance.evidence import exhibits, sources
+from intentctl.runtime.absences import absent_among
 from intentctl.runtime.inspector import Inspector
 from intentctl.runtime.rights import MissingRightsError
 
@@ -38,6 +39,8 @@ class Surveyor(Inspector):
                 except ProblemError as error:
                     errors[name] = error
 
+        named = [name for task in job.tasks for name in self.work.tasks[task].names]
+        self.world.absent = await absent_among(self.world, self.rights, named)
         await together(work() for _ in range(min(len(job.tasks), _TASKS_AT_ONCE)))
         if 1 < len(self.candidates) <= MOST_TASKS_TOGETHER:  # now each knows of the others
             choosing = (n for n, found in self.candidates.items() if len(found) > 1)
