@@ -80,7 +80,7 @@ app.command()(running.run)
 
 
 def main() -> None:
-    gc.set_threshold(50_000, 20, 100)  # commands and runs make many small objects, and few cycles
+    gc.set_threshold(50_000, 20, 100)  # commands make many small objects, and few cycles
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as kubectl does, whatever the locale
