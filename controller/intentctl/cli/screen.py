@@ -29,9 +29,14 @@ class Screen:
         self._held = held
         fitted = max(self.console.width, 20) if self.console.file.isatty() else sys.maxsize
         self._width = width or fitted
+        self._plain = self._width == sys.maxsize and not (held or self.console.is_terminal)
+        """For a pipe or a file: no style and no wrapping, which take most of a long list's time."""
 
     def say(self, *parts: Part, lead: Part = "", hang: Part | None = None) -> None:
         """One line after `lead`. Each row that it wraps onto begins with `hang`."""
+        if self._plain:
+            self._print(_bare(lead) + printable("".join(map(_bare, parts))))
+            return
         text = Text.assemble(*map(_safe, parts))
         first = Text.assemble(lead)
         rest = Text.assemble(hang) if hang else first + "  "
@@ -54,7 +59,14 @@ class Screen:
         elif self.console.is_terminal:
             self.console.print(line, soft_wrap=True)
         else:
-            print(line.plain, file=self.console.file, flush=True)
+            self._print(line.plain)
+
+    def _print(self, line: str) -> None:
+        print(line, file=self.console.file, flush=True)
+
+
+def _bare(part: Part) -> str:
+    return part if isinstance(part, str) else part[0]
 
 
 def _safe(part: Part) -> Part:

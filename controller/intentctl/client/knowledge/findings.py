@@ -13,7 +13,7 @@ from intentctl.client.knowledge.answers import Answer, Gaps, clipped, query
 from intentctl.client.knowledge.dossiers import Dossier, checked, dossier, history_of, readiness
 from intentctl.client.knowledge.guards import policies_over
 from intentctl.client.knowledge.tasks import tasks_of
-from intentctl.client.knowledge.users import listed
+from intentctl.client.scanning import scan
 from intentctl.client.session import Session
 from intentctl.engine.transitions import WORKING, Status
 from intentctl.governance.verification import Kind
@@ -78,13 +78,12 @@ async def get_findings(
     gaps = Gaps(limit)
     if severity not in _SEVERITIES:
         raise ClientError(f"severity is {severity!r}; it must be one of {', '.join(_SEVERITIES)}")
+    found: list[Finding] = []
     if intent is None:
-        intents = await listed(session, "intents")
-        found = [finding for one in intents for finding in _in_status(one)]
+        examined = await scan(session, "intents", lambda one: found.extend(_in_status(one)))
     else:
         about = await dossier(session, nodes.parse(intent, ("intent",)).intent, gaps)
-        intents = [about.intent]
-        found = [*_in_status(about.intent), *_in_plan(about)]
+        examined, found = 1, [*_in_status(about.intent), *_in_plan(about)]
         found += await _in_history(session, about, gaps)
     for name, rules in (await policies_over(session, set(), gaps)).items():
         if rules.broken:
@@ -98,7 +97,7 @@ async def get_findings(
     ranked = (finding for level in wanted for finding in found if finding.severity == level)
     return gaps.close(
         Findings(
-            intents=len(intents),
+            intents=examined,
             counts=dict(Counter(finding.severity for finding in found)),
             findings=gaps.first("findings", ranked),
         )

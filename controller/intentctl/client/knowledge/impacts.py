@@ -8,7 +8,7 @@ from intentctl.client.knowledge.answers import Answer, Gaps, clipped, query
 from intentctl.client.knowledge.dossiers import Dossier, dossier, objects_of
 from intentctl.client.knowledge.nodes import SHARED, NodeId, Relation, object_id
 from intentctl.client.knowledge.tasks import tasks_of
-from intentctl.client.knowledge.users import Index, User, listed
+from intentctl.client.knowledge.users import User, users_of
 from intentctl.client.session import Session
 from intentctl.compiler.ordering import downstream
 from intentctl.engine.steps import undo_order
@@ -61,7 +61,7 @@ async def impact(session: Session, node: str, limit: int = 50) -> Impact:
     gaps = Gaps(limit)
     if root.kind not in SHARED:
         return gaps.close(await _of_part(session, root, gaps))
-    users = await Index(session, await listed(session, "intents"), gaps).users(root)
+    users = (await users_of(session, [root], gaps))[root]
     users = gaps.first("dependents", sorted(users, key=lambda user: user.relation))
     dependents = [_dependent(user, root) for user in users]
     return gaps.close(Impact(node=str(root), namespace=session.namespace, dependents=dependents))
@@ -96,10 +96,7 @@ async def _of_part(session: Session, root: NodeId, gaps: Gaps) -> Impact:
     objects = list({object_id(o): None for id in tasks if id in reached for o in touched[id]})
     sharing: list[Dependent] = []
     with gaps.reading("the other Intents, which may share its objects"):
-        others = [
-            i for i in await listed(session, "intents") if i["metadata"]["name"] != about.name
-        ]
-        shared = await Index(session, others, gaps).of_objects(objects)
+        shared = await users_of(session, objects, gaps, but=about.name)
         sharing = [_dependent(user, one) for one, users in shared.items() for user in users]
     goals = set(filter(None, map(about.goal_of, reached)))
     decisions = {name for id in reached & progress.keys() for name in progress[id].decisions}

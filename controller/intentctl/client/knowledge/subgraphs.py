@@ -6,7 +6,8 @@ from intentctl.client.knowledge.dossiers import dossier, history_of, objects_of
 from intentctl.client.knowledge.graphs import Graph
 from intentctl.client.knowledge.guards import policies_over, policy_guards
 from intentctl.client.knowledge.nodes import KINDS, SHARED, Edge, Kind, Node, NodeId
-from intentctl.client.knowledge.users import Index, listed
+from intentctl.client.knowledge.users import users_of
+from intentctl.client.scanning import scan
 from intentctl.client.session import Session
 
 MAX_DEPTH = 6
@@ -84,7 +85,7 @@ async def _own(session: Session, root: NodeId, wanted: set[Kind], gaps: Gaps) ->
 
 
 async def _shared(session: Session, root: NodeId, gaps: Gaps) -> Graph:
-    graph, intents = Graph(), await listed(session, "intents")
+    graph = Graph()
     if root.kind == "policy":
         for name, rules in (await policies_over(session, set(), gaps)).items():
             policy = graph.add(
@@ -92,10 +93,12 @@ async def _shared(session: Session, root: NodeId, gaps: Gaps) -> Graph:
             )
             for guard in policy_guards({name: rules}):
                 graph.link(policy, "has", graph.add(nodes.parse(guard.node), guard.says))
-        for intent in intents if root in graph.nodes else ():
-            graph.link(root, "guards", graph.add_intent(intent))
+        if root in graph.nodes:
+            await scan(
+                session, "intents", lambda i: graph.link(root, "guards", graph.add_intent(i))
+            )
         return graph
     graph.add(root)
-    for user in await Index(session, intents, gaps).users(root):
+    for user in (await users_of(session, [root], gaps))[root]:
         graph.link(graph.add_intent(user.intent), user.relation, root)
     return graph

@@ -1,6 +1,6 @@
 """Finds the Intents of a namespace that use an object, a Capability or a Recipe."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator
 from typing import NamedTuple
 
 from intentctl.api import outcomes
@@ -9,6 +9,7 @@ from intentctl.client.intents import current_status
 from intentctl.client.knowledge.answers import Gaps
 from intentctl.client.knowledge.dossiers import UNBOUND, capabilities_of, keeps
 from intentctl.client.knowledge.nodes import Identity, NodeId, Relation, identity_of
+from intentctl.client.scanning import scan
 from intentctl.client.session import Session
 from intentctl.cluster.sharing import together
 from intentctl.compiler import manifests
@@ -33,28 +34,38 @@ class User(NamedTuple):
         return current_status(self.intent).get("phase")
 
 
-async def listed(session: Session, plural: str) -> list[Json]:
-    """From the API server's cache, which is several times quicker and may lag by a moment."""
-    page = await session.connection.call("GET", session.path(plural), resourceVersion="0")
-    return page["items"] or []
+async def users_of(
+    session: Session, nodes: list[NodeId], gaps: Gaps, but: str = ""
+) -> dict[NodeId, list[User]]:
+    """Of some objects, or of one Capability or Recipe, by name. The Intent `but` is left out."""
+    index = _Index(session, nodes, gaps, but)
+    await scan(session, "intents", index.consider)
+    if all(node.kind == "object" for node in nodes):
+        return await index.of_objects(nodes)
+    return {nodes[0]: await index.of_provider(nodes[0])}
 
 
-class Index:
-    """One listing of the Intents, and of the plans of those whose spec does not tell all."""
+class _Index:
+    """The Intents that name what is wanted, and the plans of those whose spec does not tell all."""
 
-    def __init__(self, session: Session, intents: list[Json], gaps: Gaps) -> None:
-        self._session, self._gaps = session, gaps
-        self._intents = {intent["metadata"]["name"]: intent for intent in intents}
-        self._named: dict[tuple[str, str, str], list[tuple[str, str, bool]]] = {}
+    def __init__(self, session: Session, nodes: list[NodeId], gaps: Gaps, but: str) -> None:
+        self._session, self._gaps, self._but = session, gaps, but
+        self._intents: dict[str, Json] = {}
+        self._named: dict[tuple[str, str, str], list[tuple[str, str, bool]]] = {
+            _key(node.identity): [] for node in nodes if node.kind == "object"
+        }
+        self._capabilities = {node.path for node in nodes if node.kind == "capability"}
+        self._built_in: set[str] = set()
+        """Intents with a goal for the wanted Capability, if that is built in."""
         self._indirect: set[str] = set()
         self._plans: dict[str, Json] | None = None
-        for name, intent in self._intents.items():
-            self._scan(name, intent["spec"])
 
-    def _scan(self, name: str, spec: Json) -> None:
-        for way in _ways(spec):
-            inputs, outcome = way.get("inputs", {}), way.get("outcome")
-            objects = inputs.get("objects")
+    def consider(self, intent: Json) -> None:
+        name, names_it = intent["metadata"]["name"], False
+        for way in _ways(intent["spec"]) if name != self._but else ():
+            objects, outcome = way.get("inputs", {}).get("objects"), way.get("outcome")
+            if f"{CAPABILITY_PREFIX}{outcome}" in self._capabilities:
+                self._built_in.add(name)
             if outcome not in outcomes.INPUTS or not isinstance(objects, list):
                 self._indirect.update([name] * (outcome != outcomes.COMPUTED))
                 continue
@@ -63,23 +74,17 @@ class Index:
                 if not named or "${{" in "".join(named):
                     self._indirect.add(name)
                 else:
-                    self._note(named.identity, name, applies=outcome == outcomes.APPLIED)
+                    names_it |= self._note(named.identity, name, outcome == outcomes.APPLIED)
+        if names_it or name in self._indirect or name in self._built_in:
+            self._intents[name] = intent
 
-    async def users(self, node: NodeId) -> list[User]:
-        """By name."""
-        if node.kind == "object":
-            return (await self.of_objects([node]))[node]
+    async def of_provider(self, node: NodeId) -> list[User]:
         if node.kind == "recipe":
             found = {
                 name async for name, state in self._states(node.path) if node.path in state.pins
             }
         elif node.path.startswith(CAPABILITY_PREFIX):
-            outcome = node.path.removeprefix(CAPABILITY_PREFIX)
-            found = await self._bound(node.path) | {
-                name
-                for name, intent in self._intents.items()
-                if any(way.get("outcome") == outcome for way in _ways(intent["spec"]))
-            }
+            found = await self._bound(node.path) | self._built_in
         else:
             found = await self._bound(node.path) | {
                 name
@@ -107,14 +112,14 @@ class Index:
             seen = {target for result in state.results.values() for target in result.targets}
             seen |= {shown.target for ask in state.asks.values() for shown in ask.actions}
             for target in seen:
-                self._note(identity_of(target), name, applies=target in applied)
+                self._note(identity_of(target), name, target in applied)
         return {node: self._of_object(node.identity) for node in objects}
 
     def _of_object(self, wanted: Identity) -> list[User]:
         """An id with no namespace matches any, as a spec does not show a kind's scope."""
         uses = sorted(
             (name, applies)
-            for name, namespace, applies in self._named.get(_key(wanted), ())
+            for name, namespace, applies in self._named[_key(wanted)]
             if wanted[2] in ("", namespace)
         )
         return [
@@ -123,8 +128,11 @@ class Index:
             for intent in [self._intents[name]]
         ]
 
-    def _note(self, identity: Identity, intent: str, *, applies: bool) -> None:
-        self._named.setdefault(_key(identity), []).append((intent, identity[2], applies))
+    def _note(self, identity: Identity, intent: str, applies: bool) -> bool:
+        """Returns whether the object is wanted."""
+        if (uses := self._named.get(_key(identity))) is not None:
+            uses.append((intent, identity[2], applies))
+        return uses is not None
 
     async def _states(self, word: str) -> AsyncIterator[tuple[str, State]]:
         """Those that may hold this word."""
@@ -142,18 +150,18 @@ class Index:
         session, wanted, self._plans = self._session, sorted(self._indirect), {}
         what = "Intents whose objects and tools only their plans name"
         with self._gaps.reading(f"the plans of {what} ({len(wanted)})"):
-            plans: Sequence[Json | None]
+            uids, plans = {self._intents[name]["metadata"]["uid"] for name in wanted}, self._plans
+
+            def consider(plan: Json | None) -> None:
+                if plan and plan["spec"]["intentUid"] in uids and plan["spec"]["bindings"]:
+                    plans[plan["spec"]["intent"]] = plan
+
             if len(wanted) > _PLANS_READ_SINGLY:
-                plans = await listed(session, "capabilityplans")
+                await scan(session, "capabilityplans", consider)
             else:
                 paths = (session.path("capabilityplans", name) for name in wanted)
-                plans = await together(map(session.connection.find, paths))
-            uids = {self._intents[name]["metadata"]["uid"] for name in wanted}
-            self._plans = {
-                plan["spec"]["intent"]: plan
-                for plan in plans
-                if plan and plan["spec"]["intentUid"] in uids and plan["spec"]["bindings"]
-            }
+                for plan in await together(map(session.connection.find, paths)):
+                    consider(plan)
             if unplanned := [name for name in wanted if name not in self._plans]:
                 self._gaps.unread.append(
                     f"{what}, and that are not planned yet: {_some(unplanned)}"
