@@ -9,7 +9,7 @@ from intentctl.api.names import GROUP
 from intentctl.api.status import Problem, Reason
 from intentctl.cli.exits import Status
 from intentctl.cli.views.comment import comment
-from intentctl.client.planning import Forecast
+from intentctl.client.forecasts import Forecast
 from intentctl.compiler.certificate import certify
 from intentctl.compiler.graph import Graph
 from tests.support import applied, config_map, intent, manifest, policy

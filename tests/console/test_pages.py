@@ -206,7 +206,8 @@ def test_after_anothers_edit_only_pause_works_until_a_reload(team, visit):
 @pytest.mark.slow
 def test_any_retry_annotation_leaves_the_commands_working(team, visit):
     submit(team, applied("a", config_map("a"))).reaches("Succeeded")
-    team.author.patch("Intent", "it", {"metadata": {"annotations": {RETRY: "a\tb\n%41+é"}}})
+    odd = "a\tb\n%41+" + "é" * 60_000  # too long for a form, once it is encoded
+    team.author.patch("Intent", "it", {"metadata": {"annotations": {RETRY: odd}}})
     page = visit(team.author, f"/intents/{team.namespace}/it")
     press(page, "Pause")
     shows(page, "#toast", "Intent it paused")

@@ -2,12 +2,12 @@
 
 import random
 
-from intentctl.client.knowledge.tasks import TaskGraph, TaskNode
+from intentctl.client.knowledge.tasks import TaskNode
 
 
 def graph(needs, states=(), decisions=()):
     """`needs` maps each task to those before it. A task with no state given is done."""
-    tasks = [
+    return [
         TaskNode(
             id=name,
             goal=name,
@@ -20,7 +20,6 @@ def graph(needs, states=(), decisions=()):
         )
         for name, before in needs.items()
     ]
-    return TaskGraph(intent="release", namespace="shop", phase="Running", run=1, tasks=tasks)
 
 
 DIAMOND = {"a": [], "b": ["a"], "c": ["a"], "d": ["a", "b", "c"]}

@@ -30,7 +30,7 @@ def apply(
     timeout: watching.Timeout = None,
 ) -> None:
     """Create or update Intents, by server-side apply, and create their bundles' ConfigMaps."""
-    from intentctl.client import bundles, intents
+    from intentctl.client import applying, bundles
     from intentctl.client.files import read_with_bundles
 
     manifests, parts = read_with_bundles(files, recursive=recursive)
@@ -42,7 +42,7 @@ def apply(
             if not call.json:
                 call.screen().say(f"ConfigMap {stored.namespace}/{stored.name} {stored.result}")
         pairs = zip(homes, manifests, strict=True)
-        return [report(call, await intents.apply(*pair, reason), quiet=wait) for pair in pairs]
+        return [report(call, await applying.apply(*pair, reason), quiet=wait) for pair in pairs]
 
     applied = call.run(apply_all)
     if wait:

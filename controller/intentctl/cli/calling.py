@@ -41,7 +41,7 @@ def resolve(
     task: Annotated[str | None, typer.Option(metavar="ID", help="Which, of several.")] = None,
 ) -> None:
     """Settle a call whose outcome is unknown. Your word is recorded as an Approval."""
-    from intentctl.client.intents import current_status
+    from intentctl.client.statuses import current_status
     from intentctl.engine.attesting import DID_NOT, HAPPENED, SETTLE, reported
 
     if reported(outputs) is None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from intentctl.cli.options import Output, explained
+from intentctl.cli.options import Output, OutputOption, explained
 from intentctl.client.errors import ClientError
 
 app = typer.Typer(help="Draft Capabilities.", no_args_is_help=True, rich_markup_mode=None)
@@ -20,7 +20,7 @@ def import_mcp(
         str | None,
         typer.Option(metavar="FILE", help="Holds a bearer token for the server; - is stdin."),
     ] = None,
-    output: Annotated[Output, typer.Option("--output", "-o", help="The format.")] = Output.TEXT,
+    output: OutputOption = Output.TEXT,
 ) -> None:
     """Print a draft Capability for each tool of an MCP server.
 
@@ -29,8 +29,8 @@ def import_mcp(
     """
     import asyncio
 
-    from intentctl.cli.screen import Screen, count, print_json
-    from intentctl.client import dialect, given, importing
+    from intentctl.cli.screen import Screen, count, print_manifests
+    from intentctl.client import given, importing
 
     screen = Screen(stderr=True)
     with explained(ClientError):
@@ -40,9 +40,6 @@ def import_mcp(
             screen.say(("left out: ", "yellow"), f"{name[:100]}: {why}")
         if not imported.drafts:
             raise ClientError(f"{url} has no tool to draft")
-    if output is Output.JSON:
-        print_json({"apiVersion": "v1", "kind": "List", "items": imported.drafts})
-    else:
-        print("---\n".join(map(dialect.dump, imported.drafts)), end="", flush=True)
+    print_manifests(imported.drafts, as_json=output is Output.JSON)
     drafted = count(len(imported.drafts), "draft")
     screen.say(f"{drafted}. Review each, and write its spec.verify: until then it is never chosen.")

@@ -6,7 +6,15 @@ import typer
 
 from intentctl.api import names
 from intentctl.cli.exits import Status
-from intentctl.cli.options import Call, Files, Output, Recursive, SystemNamespace, explained
+from intentctl.cli.options import (
+    Call,
+    Files,
+    Output,
+    OutputOption,
+    Recursive,
+    SystemNamespace,
+    explained,
+)
 from intentctl.client.errors import ClientError
 
 _MARKS = {
@@ -26,7 +34,7 @@ def lint(
         typer.Option("--namespace", "-n", metavar="NAME", help="For objects that name none."),
     ] = None,
     system_namespace: SystemNamespace = names.SYSTEM_NAMESPACE,
-    output: Annotated[Output, typer.Option("--output", "-o", help="The format.")] = Output.TEXT,
+    output: OutputOption = Output.TEXT,
 ) -> None:
     """Check Intents, policies, Recipes and Capabilities with no cluster. Exit 3 on an error."""
     from intentctl.cli.screen import Screen, count, print_json
@@ -64,7 +72,7 @@ def doctor(call: Call) -> None:
     from intentctl.cli.screen import count, print_json
     from intentctl.client.doctor import examine
 
-    results = call.run(lambda session: examine(session, session.system))
+    results = call.run(examine)
     totals, screen = Counter(result.status for result in results), call.screen()
     if call.json:
         print_json(results)

@@ -68,12 +68,11 @@ def for_kubectl() -> None:
     app(prog_name="intentctl")
 
 
-def _rejoin_words() -> None:
-    """Bash splits `--context=arn:aws:eks` at each sign, and Typer would take `=` for the value."""
+def rejoin_words() -> None:
+    """Bash splits `--context=arn:aws:eks` at each sign, and Typer would take `=` for the value.
+    Typer has no hook before it reads the words."""
+    if os.environ.get(_INSTRUCTION) != "complete_bash":
+        return
     typed = os.environ["COMP_WORDS"].split("\n")[: int(os.environ["COMP_CWORD"]) + 1]
     words = re.sub(r"\n([=:@]+)(\n|$)", r"\1", "\n".join(typed))
     os.environ.update(COMP_WORDS=words, COMP_CWORD=str(words.count("\n")))
-
-
-if os.environ.get(_INSTRUCTION) == "complete_bash":  # Typer has no hook before it reads the words
-    _rejoin_words()

@@ -112,7 +112,7 @@ def decide(
     choose: "Callable[[PendingDecision], dict[str, Any]] | None",
 ) -> None:
     """`choose` gives an approval's option and answers. Without it, this is a rejection."""
-    from intentctl.cli.screen import print_json
+    from intentctl.cli.screen import print_json, print_manifests
     from intentctl.cli.views import decision as view
     from intentctl.client import decisions, signing, voting
 
@@ -134,14 +134,14 @@ def decide(
             advice = f"once you have reviewed it, add --digest {question.decision.digest}"
             if review.actions is None:
                 raise ClientError(f"no vote was cast, as the whole change is not shown; {advice}")
-            if not (sys.stdin.isatty() and screen.console.file.isatty()):
+            if not screen.can_ask:
                 raise ClientError(f"no vote was cast, as there is no terminal to ask on; {advice}")
-            if not confirm(view.prompt(review, verb), err=call.json):
+            if not prompts.confirm(view.prompt(review, verb), err=call.json):
                 screen.say("No vote was cast.")
                 declined = True
                 continue
         stated = voting.statement(question, approves=approves, comment=comment)
-        with redirect_stdout(sys.stderr):  # as in _confirm
+        with redirect_stdout(sys.stderr):  # as in prompts.confirm
             stated |= choose(question.decision) if choose else {}
         if key:
             signed = signing.sign(question.namespace, stated, key)
@@ -153,28 +153,11 @@ def decide(
         casts.append(cast)
         if cast.counted and not approves:
             break
-    if key:
-        _print_manifests(manifests, output)
+    if key and output is Format.JSON:
+        for manifest in manifests:
+            print_json(manifest)
+    elif key:
+        print_manifests(manifests)
     elif call.json:
         print_json(casts)
     raise typer.Exit(declined or not all(cast.counted for cast in casts))
-
-
-def _print_manifests(manifests: list[dict[str, Any]], output: Format) -> None:
-    from intentctl.cli.screen import print_json
-    from intentctl.client import dialect
-
-    if output is Format.JSON:
-        for manifest in manifests:
-            print_json(manifest)
-    else:
-        typer.echo("---\n".join(map(dialect.dump, manifests)).encode(), nl=False)
-
-
-def confirm(question: str, *, err: bool) -> bool:
-    """What was typed before the change was shown is not an answer to it."""
-    import termios
-
-    termios.tcflush(sys.stdin, termios.TCIFLUSH)
-    with redirect_stdout(sys.stderr if err else sys.stdout):  # the prompt's last space goes there
-        return typer.confirm(question, default=False)

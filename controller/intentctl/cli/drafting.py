@@ -8,6 +8,7 @@ import typer
 
 from intentctl.cli.options import Call, client_command, warn
 from intentctl.client.errors import ClientError
+from intentctl.client.naming import check_new_intent
 
 if TYPE_CHECKING:
     from intentctl.api.draft import Drafts
@@ -52,11 +53,11 @@ def draft(
     The key, if the server needs one, is read from INTENTCTL_MODEL_KEY. Exits 3 if there is no
     candidate, and 4 if there is a question and no terminal to ask it on.
     """
-    from intentctl.cli.screen import Screen, print_json
+    from intentctl.cli.screen import Screen, print_json, print_manifests
     from intentctl.cli.views import drafts as view
-    from intentctl.client import dialect, drafting
+    from intentctl.client import drafting
 
-    drafting.check_names(name, service_account)
+    check_new_intent(name, service_account)
     key = os.environ.get("INTENTCTL_MODEL_KEY", "").strip()
     models = drafting.Models(model_url, model, cheap_model, model_timeout, key)
     sentence, unread = _text(request), list[str]()
@@ -77,7 +78,7 @@ def draft(
         if call.json:
             print_json(drafts.dump() | {"intent": intent})
     if not call.json:
-        typer.echo(dialect.dump(intent).encode(), nl=False)
+        print_manifests([intent])
 
 
 def _text(request: str) -> str:

@@ -1,6 +1,5 @@
 """`intentctl grant`: prints RBAC, and applies nothing."""
 
-import re
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,6 +8,7 @@ from intentctl.cli.exits import Status
 from intentctl.cli.options import Call, Files, client_command, explained, warn
 from intentctl.cli.options import Output as Format
 from intentctl.client.errors import ClientError
+from intentctl.client.naming import checked_name
 
 if TYPE_CHECKING:
     from intentctl.api.base import Json
@@ -21,9 +21,10 @@ app = typer.Typer(
 
 
 def _name(text: str) -> str:
-    if not re.fullmatch(r"[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?", text):
-        raise typer.BadParameter(f"{text!r}: use lower-case letters, digits, hyphens and dots")
-    return text
+    try:
+        return checked_name(text, "an object")
+    except ClientError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 Namespace = Annotated[
@@ -34,13 +35,9 @@ Output = Annotated[Format, typer.Option("--output", "-o", help="The format; text
 
 
 def _print(manifests: list["Json"], output: Format) -> None:
-    from intentctl.cli.screen import print_json
-    from intentctl.client import dialect
+    from intentctl.cli.screen import print_manifests
 
-    if output is Format.JSON:
-        print_json({"apiVersion": "v1", "kind": "List", "items": manifests})
-    else:
-        print("---\n".join(map(dialect.dump, manifests)), end="", flush=True)
+    print_manifests(manifests, as_json=output is Format.JSON)
 
 
 @app.command()
@@ -118,7 +115,6 @@ def intent(
     least = partial(
         privileges.least,
         parts=parts,
-        system=call.system_namespace,
         watch=watch,
         capabilities=capabilities or (),
     )

@@ -1,14 +1,13 @@
 """Commands for those who look after history: its keys, its archive, and its pruning."""
 
-import sys
 from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentctl.cli.deciding import confirm
 from intentctl.cli.options import Call, Name
+from intentctl.cli.prompts import confirm
 from intentctl.client.errors import ClientError
 
 if TYPE_CHECKING:
@@ -124,7 +123,7 @@ def prune(
         screen.say(f"{_named(history)}: {share} can go{span}")
     total = count(sum(len(doomed) for _, doomed in chosen), "Record")
     if not yes and any(doomed for _, doomed in chosen):
-        if not (sys.stdin.isatty() and screen.console.file.isatty()):
+        if not screen.can_ask:
             advice = "add --yes to lose them for good, or use `intentctl archive --prune`"
             raise ClientError(f"nothing was deleted, as there is no terminal to ask on; {advice}")
         question = f"Delete {total} for good? Without an archive, this history will never verify"

@@ -16,6 +16,7 @@ from intentctl.cli import (
     calling,
     capability,
     checking,
+    completing,
     deciding,
     dev,
     drafting,
@@ -84,6 +85,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as kubectl does, whatever the locale
+    completing.rejoin_words()
     as_plugin = Path(sys.argv[0]).name == "kubectl-intent"
     # A script that completes `kubectl intent` would take the place of kubectl's own.
     as_plugin &= {"--install-completion", "--show-completion"}.isdisjoint(sys.argv)

@@ -34,6 +34,7 @@ Files = Annotated[
         "--filename", "-f", metavar="PATH", help="A file, a directory, or - for stdin. Repeatable."
     ),
 ]
+OutputOption = Annotated[Output, typer.Option("--output", "-o", help="The format.")]
 Recursive = Annotated[bool, typer.Option("--recursive", "-R", help="Read subdirectories too.")]
 Kubeconfig = Annotated[
     str | None, typer.Option(metavar="FILE", help="The kubeconfig, in place of KUBECONFIG.")
@@ -56,7 +57,7 @@ class Call:
     namespace: Annotated[
         str | None, typer.Option("--namespace", "-n", metavar="NAME", help="The namespace.")
     ] = None
-    output: Annotated[Output, typer.Option("--output", "-o", help="The format.")] = Output.TEXT
+    output: OutputOption = Output.TEXT
     kubeconfig: Kubeconfig = None
     context: Context = None
     user: Annotated[

@@ -66,8 +66,8 @@ def compile_text(
     The text has lines under the headings Goal, Non-goal, Constraint, Success and Needs approval,
     in English or Chinese. A line that is not understood becomes a question that blocks every goal.
     """
-    from intentctl.cli.screen import print_json
-    from intentctl.client import dialect, phrasing
+    from intentctl.cli.screen import print_json, print_manifests
+    from intentctl.client import phrasing
     from intentctl.language.controlled.questions import is_unread
 
     text, offered = phrasing.read_text(file), _menu(call, recipes, cluster=cluster)
@@ -79,7 +79,7 @@ def compile_text(
     if call.json:
         print_json(intent)
     else:
-        typer.echo(dialect.dump(intent).encode(), nl=False)
+        print_manifests([intent])
 
 
 @app.command()

@@ -10,7 +10,14 @@ from intentctl.cli.options import Call, Files
 from intentctl.client.errors import ClientError
 
 if TYPE_CHECKING:
-    from intentctl.client.planning import Forecast
+    from intentctl.client.forecasts import Forecast
+
+_EXITS = {
+    "Ready": Status.OK,
+    "NeedsPerson": Status.NEEDS_PERSON,
+    "Incomplete": Status.UNKNOWN,
+    "Refused": Status.FAULT,
+}
 
 
 class Format(StrEnum):
@@ -55,13 +62,8 @@ def plan(
 
 
 def _status(forecast: "Forecast") -> Status:
-    from intentctl.api.status import AWAITED, Reason
+    from intentctl.api.status import Reason
 
-    if forecast.problem:
-        others = dict.fromkeys(AWAITED, Status.UNKNOWN)
-        others[Reason.UNAVAILABLE] = Status.ERROR
-        return others.get(forecast.problem.reason, Status.FAULT)
-    if forecast.decisions or any(task.status == "Unanswered" for task in forecast.tasks):
-        return Status.NEEDS_PERSON
-    unsure = forecast.unchecked or forecast.certificate.unresolved
-    return Status.UNKNOWN if unsure or not forecast.all_decisions_known else Status.OK
+    if forecast.problem and forecast.problem.reason is Reason.UNAVAILABLE:
+        return Status.ERROR
+    return _EXITS[forecast.verdict]

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -54,3 +55,12 @@ def choice(pending: "PendingDecision", option: str | None, given: dict[str, str]
         missing = [prompt for prompt in pending.answers if prompt.id not in given]
         stated["answers"] = typed(pending.answers, given | ask(missing, "--answer {}=VALUE"))
     return stated
+
+
+def confirm(question: str, *, err: bool) -> bool:
+    """What was typed before the change was shown is not an answer to it."""
+    import termios
+
+    termios.tcflush(sys.stdin, termios.TCIFLUSH)
+    with redirect_stdout(sys.stderr if err else sys.stdout):  # the prompt's last space goes there
+        return typer.confirm(question, default=False)

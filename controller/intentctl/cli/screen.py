@@ -7,6 +7,7 @@ its own: not with a newline, and not by being longer than the terminal is wide.
 import dataclasses
 import json
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from rich.cells import cell_len, chop_cells
@@ -44,6 +45,11 @@ class Screen:
         rows = text.divide(_breaks(text.plain, room)) if text.cell_len > room else [text]
         for number, row in enumerate(rows):
             self._write((rest if number else first) + row)
+
+    @property
+    def can_ask(self) -> bool:
+        """Whether a person both sees this screen and types the answers."""
+        return sys.stdin.isatty() and self.console.file.isatty()
 
     def heading(self, title: str) -> None:
         self.say()
@@ -86,6 +92,16 @@ def _breaks(text: str, room: int) -> list[int]:
 
 def print_json(value: object, *, indent: int | None = 2) -> None:
     print(json.dumps(_plain(value), indent=indent), flush=True)
+
+
+def print_manifests(manifests: Sequence[dict[str, Any]], *, as_json: bool = False) -> None:
+    """As YAML documents, or as one List."""
+    from intentctl.client.dialect import dump
+
+    if as_json:
+        print_json({"apiVersion": "v1", "kind": "List", "items": manifests})
+    else:
+        print("---\n".join(map(dump, manifests)), end="", flush=True)
 
 
 def _plain(value: Any) -> Any:

@@ -1,15 +1,14 @@
 """`intentctl sheet`: the operations workbook."""
 
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentctl.cli.deciding import confirm
 from intentctl.cli.exits import Status
 from intentctl.cli.options import Call, client_command, warn
+from intentctl.cli.prompts import confirm
 
 if TYPE_CHECKING:
     from intentctl.cli.screen import Screen
@@ -108,7 +107,7 @@ def import_(
     ready = Counter(step.order.command for step in steps if step.result is Result.READY)
     if ready:
         screen.say()
-    if ready and not yes and sys.stdin.isatty() and screen.console.file.isatty():
+    if ready and not yes and screen.can_ask:
         totals = ", ".join(f"{number} {command}" for command, number in ready.items())
         yes = confirm(f"Submit {count(ready.total(), 'command')} ({totals})?", err=call.json)
     if steps and (yes or not ready):

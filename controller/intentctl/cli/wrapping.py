@@ -37,8 +37,8 @@ def wrap(
 
     Manifests that are too large for one Intent go into compressed ConfigMaps, printed before it.
     """
-    from intentctl.cli.screen import print_json
-    from intentctl.client import dialect, wrapping
+    from intentctl.cli.screen import print_json, print_manifests
+    from intentctl.client import wrapping
     from intentctl.client.files import read
 
     wrapped = wrapping.wrap(
@@ -52,10 +52,7 @@ def wrap(
         take_ownership=take_ownership,
         lifecycle=lifecycle.value if lifecycle else None,
     )
-    listed = [*wrapped.parts, wrapped.intent]
-    if not call.json:
-        typer.echo("---\n".join(map(dialect.dump, listed)).encode(), nl=False)
-    elif wrapped.parts:
-        print_json({"apiVersion": "v1", "kind": "List", "items": listed})
-    else:
+    if call.json and not wrapped.parts:
         print_json(wrapped.intent)
+    else:
+        print_manifests([*wrapped.parts, wrapped.intent], as_json=call.json)

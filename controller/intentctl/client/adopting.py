@@ -1,13 +1,12 @@
 """Makes one reading of an Intent's utterance its spec. That is an edit, by the caller."""
 
-from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.draft import Candidate, Drafts
 from intentctl.api.status import Suggestions
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import EDITOR, Written, as_author, current_status
+from intentctl.client.intents import Seen, Written, as_seen, edit_as_author, op
 from intentctl.client.session import Session
-from intentctl.cluster.connection import JSON_PATCH, ApiError
+from intentctl.client.statuses import current_status
 from intentctl.compiler.graph import unknown
 
 _DEFAULTS = {
@@ -42,8 +41,10 @@ def _with(written: Json, candidate: Candidate) -> Json:
     return written | candidate.spec
 
 
-async def adopt(session: Session, name: str, candidate: str, account: str | None) -> Written:
-    stored = await session.intent(name)
+async def adopt(
+    session: Session, name: str, candidate: str, account: str | None, seen: Seen | None = None
+) -> Written:
+    stored = await as_seen(session, name, seen)
     known = {each.id: each for each in drafts_of(stored).candidates}
     if candidate not in known:
         raise ClientError(f"{unknown(candidate, known, 'candidate')} (it has {', '.join(known)})")
@@ -56,26 +57,6 @@ async def adopt(session: Session, name: str, candidate: str, account: str | None
     elif not named:
         raise ClientError(f"Intent {name} names no service account; add --service-account")
 
-    async def write(authors: str) -> Json:
-        patch = [
-            {"op": "test", "path": "/metadata/uid", "value": meta["uid"]},
-            {"op": "test", "path": "/metadata/generation", "value": meta["generation"]},
-            {"op": "replace", "path": "/spec", "value": spec},
-            {
-                "op": "add",
-                "path": f"/metadata/annotations/{names.AUTHORS.replace('/', '~1')}",
-                "value": authors,
-            },
-        ]
-        path = session.path("intents", name)
-        return await session.connection.call(
-            "PATCH", path, patch, kind=JSON_PATCH, fieldManager=EDITOR
-        )
-
-    try:
-        await as_author(session, stored, write)
-    except ApiError as error:
-        if error.status == 422 and not error.causes:
-            raise ClientError(f"Intent {name} has just changed; look at it again") from None
-        raise
+    read = Seen(meta["uid"], meta["generation"])
+    await edit_as_author(session, stored, seen or read, op("replace", "/spec", spec))
     return Written(name, session.namespace, "adopted")

@@ -7,9 +7,9 @@ from intentctl.api.answers import Prompt
 from intentctl.api.base import Json
 from intentctl.api.intent import OpenQuestion
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import EDITOR, Written, as_author
+from intentctl.client.intents import EDITOR, Seen, Written, as_author, as_seen
 from intentctl.client.session import Session
-from intentctl.cluster.connection import MERGE
+from intentctl.cluster.connection import MERGE, ApiError
 from intentctl.compiler.graph import unknown
 
 
@@ -34,14 +34,23 @@ async def unanswered(session: Session, name: str) -> list[OpenQuestion]:
     return [q for q in questions(intent) if q.id not in intent["spec"].get("answers", {})]
 
 
-async def answer(session: Session, name: str, given: Mapping[str, str]) -> Written:
-    stored = await session.intent(name)
+async def answer(
+    session: Session, name: str, given: Mapping[str, str], seen: Seen | None = None
+) -> Written:
+    stored = await as_seen(session, name, seen)
     values = typed(questions(stored), given)
+    # A merge leaves others' answers alone, and can be conditional only on the whole object.
+    same = {"resourceVersion": stored["metadata"]["resourceVersion"]} if seen else {}
 
     async def write(authors: str) -> Json:
-        body = {"metadata": {"annotations": {names.AUTHORS: authors}}, "spec": {"answers": values}}
-        path = session.path("intents", name)
+        meta = same | {"annotations": {names.AUTHORS: authors}}
+        body, path = {"metadata": meta, "spec": {"answers": values}}, session.path("intents", name)
         return await session.connection.call("PATCH", path, body, kind=MERGE, fieldManager=EDITOR)
 
-    await as_author(session, stored, write)
+    try:
+        await as_author(session, stored, write)
+    except ApiError as error:
+        if error.status != 409:
+            raise
+        return await answer(session, name, given, seen)  # perhaps only its status has moved
     return Written(name, session.namespace, "answered")

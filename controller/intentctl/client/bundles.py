@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from intentctl.api.base import Json
 from intentctl.api.status import ProblemError
 from intentctl.client import account, recipes
+from intentctl.client.applying import APPLIER
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import APPLIER, Written
+from intentctl.client.intents import Written
 from intentctl.client.session import Session
 from intentctl.cluster.connection import ApiError
 from intentctl.compiler import archives, bundles

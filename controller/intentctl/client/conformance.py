@@ -8,11 +8,14 @@ import orjson
 from pydantic import Field, ValidationError
 
 from intentctl.api.base import Json, Model, Name, Resource
+from intentctl.api.crds import RESOURCES
 from intentctl.api.schema import structural
 from intentctl.client.lines import Path
 from intentctl.compiler import cel
 from intentctl.compiler.graph import unknown
 from intentctl.compiler.scoping import renamed
+
+KINDS = {resource.__name__: resource for resource in RESOURCES}
 
 Fault = tuple[Path, str]
 

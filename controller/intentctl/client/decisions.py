@@ -12,8 +12,9 @@ from intentctl.api.base import Json
 from intentctl.api.plan import Permission
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import authors_of, current_status
 from intentctl.client.session import Caller, Session
+from intentctl.client.statuses import authors_of, current_status
+from intentctl.client.words import owner_names
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Need
@@ -90,10 +91,7 @@ class Mandate:
 
 
 def owners(users: Sequence[str], groups: Sequence[str]) -> str:
-    anyone = "anyone who may approve"
-    return " or ".join(
-        [*users, *(anyone if g == "system:authenticated" else f"group {g}" for g in groups)]
-    )
+    return " or ".join(owner_names(users, groups))
 
 
 def set_by(pending: PendingDecision) -> str:

@@ -1,6 +1,5 @@
 """Drafts for the caller's namespace, with the models that the caller names."""
 
-import re
 from dataclasses import dataclass, field
 
 import aiohttp
@@ -9,7 +8,6 @@ from pydantic import ValidationError
 from intentctl.api import names
 from intentctl.api.base import Json, explain
 from intentctl.api.draft import Candidate, Drafts
-from intentctl.api.intent import Authorization
 from intentctl.client.errors import ClientError
 from intentctl.client.menus import read_menu
 from intentctl.client.session import Session
@@ -45,16 +43,6 @@ async def drafts_for(session: Session, sentence: str, models: Models, unread: li
     async with aiohttp.ClientSession() as http:
         strong, cheap = models.ask(http, models.strong), models.ask(http, models.cheap)
         return await draft(sentence, await read_menu(session, unread), strong=strong, cheap=cheap)
-
-
-def check_names(name: str | None, account: str) -> None:
-    if name is not None and not re.fullmatch(r"[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?", name):
-        form = "at most 63 lower-case letters, digits, hyphens and dots"
-        raise ClientError(f"{name!r} cannot name an Intent; use {form}")
-    try:
-        Authorization(service_account_name=account)
-    except ValidationError:
-        raise ClientError(f"{account!r} cannot name a service account") from None
 
 
 def intent_of(

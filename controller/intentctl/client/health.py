@@ -12,6 +12,7 @@ from intentctl.api.base import Json, moment
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client.roster import Row
 from intentctl.client.session import Session
+from intentctl.client.words import owner_names
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 
@@ -93,8 +94,7 @@ def health_of(rows: Collection[Row], now: float) -> Health:
 
 
 def _owners(decision: PendingDecision) -> list[str]:
-    named = [*decision.owners.users, *(f"group {group}" for group in decision.owners.groups)]
-    return named or ["any approver"]
+    return owner_names(decision.owners.users, decision.owners.groups) or ["any approver"]
 
 
 async def trend(session: Session, scope: str, rows: Collection[Row], now: float) -> Trend:

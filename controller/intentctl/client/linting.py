@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from intentctl.api import names
 from intentctl.api.base import Json
-from intentctl.api.crds import RESOURCES
 from intentctl.client import compiling, conformance, dialect, files, given
 from intentctl.client.compiling import Flaw
 from intentctl.client.errors import ClientError
@@ -17,7 +16,6 @@ from intentctl.compiler import manifests
 from intentctl.compiler.graph import unknown
 from intentctl.engine.sources import Sources
 
-_KINDS = {resource.__name__: resource for resource in RESOURCES}
 _MOST_FAULTS = 100
 """Of one object."""
 
@@ -118,7 +116,7 @@ def _ours(value: Any) -> bool:
     if not isinstance(value, dict):
         return False
     lower = {key.lower(): str(item).lower() for key, item in value.items() if isinstance(item, str)}
-    version, kinds = lower.get("apiversion", ""), map(str.lower, _KINDS)
+    version, kinds = lower.get("apiversion", ""), map(str.lower, conformance.KINDS)
     return version.startswith("intentctl") or (
         "/" not in version and lower.get("kind", "") in kinds
     )
@@ -129,8 +127,8 @@ def _admit(one: _Object) -> Iterator[Flaw]:
     manifest = one.manifest
     if manifest.get("apiVersion") != names.API_VERSION:
         yield Flaw(("apiVersion",), f"apiVersion must be {names.API_VERSION}")
-    elif not (kind := _KINDS.get(str(manifest.get("kind")))):
-        yield Flaw(("kind",), unknown(str(manifest.get("kind", "")), _KINDS, "kind"))
+    elif not (kind := conformance.KINDS.get(str(manifest.get("kind")))):
+        yield Flaw(("kind",), unknown(str(manifest.get("kind", "")), conformance.KINDS, "kind"))
     elif not isinstance(manifest.get("metadata"), dict):
         yield Flaw(("metadata",), "metadata must be a map, with a name")
     else:

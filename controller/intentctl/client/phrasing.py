@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from intentctl.api import names
 from intentctl.api.base import Json
-from intentctl.api.crds import RESOURCES
 from intentctl.api.status import ProblemError
 from intentctl.client import compiling, conformance, files, given
 from intentctl.client.errors import ClientError
 from intentctl.client.lines import spelt
+from intentctl.client.words import clipped
 from intentctl.compiler import manifests
 from intentctl.engine.sources import Sources
 from intentctl.language import controlled
@@ -16,8 +16,6 @@ from intentctl.language.controlled import phrases
 from intentctl.language.controlled.reading import MAX_TEXT
 from intentctl.language.controlled.sentences import MAX_SENTENCE
 from intentctl.language.menu import Menu, menu
-
-_KINDS = {resource.__name__: resource for resource in RESOURCES}
 
 
 def read_text(file: str) -> str:
@@ -28,7 +26,7 @@ def read_text(file: str) -> str:
 
 def admitted(manifest: Json, what: str) -> Json:
     """The object as the API server would store it."""
-    kind = _KINDS[manifest["kind"]]
+    kind = conformance.KINDS[manifest["kind"]]
     stored = conformance.stored(kind, manifests.content(manifest))
     for path, fault in conformance.faults(kind, stored):
         raise ClientError(": ".join(filter(None, (what, spelt(path), fault))))
@@ -62,8 +60,7 @@ def intent_of(text: str, offered: Menu, name: str, account: str, namespace: str 
         spec = controlled.parse(text, offered)
     except ProblemError as error:
         raise ClientError(str(error)) from None
-    said = "\n".join(text.strip().splitlines())
-    said = said if len(said) <= MAX_SENTENCE else said[: MAX_SENTENCE - 1] + "…"
+    said = clipped("\n".join(text.strip().splitlines()), MAX_SENTENCE)
     spec = {"source": {"utterance": said}, "authorization": {"serviceAccountName": account}} | spec
     meta = {"name": name} | ({"namespace": namespace} if namespace else {})
     intent = {"apiVersion": names.API_VERSION, "kind": "Intent", "metadata": meta, "spec": spec}

@@ -1,26 +1,27 @@
-"""What an Intent would do, by the controller's own compiler and judge. Nothing is stored."""
+"""Finds what an Intent would do, by the controller's own compiler and judge. Stores nothing."""
 
 import asyncio
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import replace
 
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.outcomes import INTERNAL
-from intentctl.api.plan import Certificate, CertificateStatus
+from intentctl.api.plan import CertificateStatus
 from intentctl.api.status import Problem, ProblemError, Reason
-from intentctl.client import account, bundles, intents, recipes
+from intentctl.client import account, applying, bundles, recipes
 from intentctl.client.contracts import compile_contract
+from intentctl.client.forecasts import Forecast, planned_task
 from intentctl.client.session import Session
 from intentctl.client.sight import Onlooker, VisiblePolicies, VisibleWorld
+from intentctl.client.words import few
 from intentctl.cluster.connection import ApiError, Connection
 from intentctl.cluster.discovery import Discovery
-from intentctl.compiler.actions import Action, Need
+from intentctl.compiler.actions import Need
 from intentctl.compiler.certificate import certify, needs
-from intentctl.compiler.graph import DECIDED, Task, resolve_inputs
+from intentctl.compiler.graph import DECIDED, resolve_inputs
 from intentctl.compiler.ownership import manager_name
 from intentctl.engine import runs, surveys, tasks
 from intentctl.engine.messages import Facts, Finding, Survey, Surveyed
@@ -29,54 +30,12 @@ from intentctl.engine.state import Cause, State
 from intentctl.engine.turn import Machine, Turn
 from intentctl.engine.wish import Contract, Wish, annotation, wish_of
 from intentctl.executors.world import World
-from intentctl.governance.asks import Shown, show
-from intentctl.governance.rules import Decision
 from intentctl.runtime.rights import MissingRightsError, Rights
 from intentctl.runtime.rivals import standings
 from intentctl.runtime.sandbox import Sandbox, Workers
 
 _REQUESTS = 32
 """At once. Thousands of objects would otherwise each open a connection, and time out."""
-
-
-@dataclass(frozen=True, slots=True)
-class PlannedAction:
-    shown: Shown
-    decisions: tuple[str, ...]
-    assumed: bool
-    """The object's present state is unknown, so even the verb is a guess."""
-
-
-@dataclass(frozen=True, slots=True)
-class PlannedTask:
-    id: str
-    outcome: str
-    needs: tuple[str, ...]
-    status: Literal[
-        "Planned", "Forecast", "CarriedOver", "Unchanged", "Refused", "Skipped", "Unanswered"
-    ]
-    """Forecast: its actions are not known for certain. Unchanged: it runs again only if an
-    earlier task changes what it reads."""
-    actions: tuple[PlannedAction, ...] = ()
-    left: tuple[str, ...] = ()
-    """What it leaves in place."""
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Forecast:
-    name: str
-    namespace: str
-    service_account: str
-    certificate: Certificate
-    problem: Problem | None
-    """Why the plan is illegal."""
-    tasks: list[PlannedTask] = field(default_factory=list)
-    decisions: list[Decision] = field(default_factory=list)
-    all_decisions_known: bool = False
-    rights_checked: bool = False
-    unchecked: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 async def plan(session: Session, manifest: Json, parts: Sequence[Json] = ()) -> Forecast:
@@ -137,7 +96,9 @@ class _Planner:
         if self._unchecked and certificate.status is CertificateStatus.READY:
             status = CertificateStatus.INSUFFICIENT_EVIDENCE
             certificate = certificate.model_copy(update={"status": status})
-        planned = [_planned(turn, task, findings.get(task.id)) for task in turn.work.tasks.values()]
+        planned = [
+            planned_task(turn, task, findings.get(task.id)) for task in turn.work.tasks.values()
+        ]
         settled = all(task.status in ("Planned", "CarriedOver") for task in planned)
         decisions = {k: d for finding in findings.values() for k, d in finding.decisions.items()}
         return Forecast(
@@ -174,7 +135,7 @@ class _Planner:
         verbs = ["patch"] if stored else ["patch", "create"]
         if all([await session.may(verb, "intents", self._name) for verb in verbs]):
             try:
-                intent = await intents.submit(session, manifest, stored, dry_run=True)
+                intent = await applying.submit(session, manifest, stored, dry_run=True)
             except ApiError as error:
                 if error.status in (0, 401, 404):  # no verdict on this Intent
                     raise
@@ -277,38 +238,4 @@ class _Planner:
 
 def _spot(sentence: str, things: Iterable[object]) -> list[str]:
     listed = sorted(map(str, things))
-    more = f" and {len(listed) - 3} more" if listed[3:] else ""
-    return [sentence.format(", ".join(listed[:3]) + more)] if listed else []
-
-
-def _planned(turn: Turn, task: Task, finding: Finding | None) -> PlannedTask:
-    origin = turn.wish.contract.origins.get(task.id)
-    head = task.id, origin or task.outcome, task.needs
-    if not turn.progress(task.id).open:
-        return PlannedTask(*head, "CarriedOver")
-    if task.unanswered:
-        return PlannedTask(*head, "Unanswered")
-    if finding and finding.preview.applies is False:
-        return PlannedTask(*head, "Skipped")
-    if not finding:
-        surveyed = any(isinstance(job, Survey) and task.id in job.tasks for job in turn.commands)
-        return PlannedTask(*head, "Refused" if surveyed else "Unchanged")
-    preview, undone = finding.preview, turn.run.undoes(task)
-
-    def planned(action: Action) -> PlannedAction:
-        # A new object is shown as it was written, without the server's defaults.
-        written = replace(action, new=None) if action.verb == "create" else action
-        return PlannedAction(
-            show(task.id, written, undone=undone), action.decisions, action.old is None
-        )
-
-    head = task.id, origin or task.way(preview.way).outcome, task.needs
-    notes = (
-        *["only if its condition holds"] * (preview.applies is None),
-        *(f"passes over {why}" for why in finding.passed_over),
-        *(f"breaks {rule.label}" for rule in finding.objections),
-    )
-    dropped = (preview.values or {}).get("dropped", ()) if not task.definition else ()
-    status: Literal["Forecast", "Planned"] = "Forecast" if preview.provisional else "Planned"
-    actions = tuple(map(planned, preview.actions))
-    return PlannedTask(*head, status, actions, (*preview.left, *dropped), notes)
+    return [sentence.format(few(listed, 3))] if listed else []

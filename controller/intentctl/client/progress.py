@@ -9,9 +9,9 @@ from intentctl.api.answers import Prompt
 from intentctl.api.base import Json
 from intentctl.api.schedule import ScheduleStatus
 from intentctl.api.status import Overlap, PendingDecision, Phase
-from intentctl.client.intents import authors_of, current_status
 from intentctl.client.recipes import pinned
 from intentctl.client.session import Session
+from intentctl.client.statuses import authors_of, current_status, readiness
 from intentctl.compiler.graph import revision
 from intentctl.engine.state import State
 from intentctl.engine.wish import Contract
@@ -88,8 +88,7 @@ async def wait(session: Session, name: str, phases: Collection[Phase], seconds: 
 async def _standing(session: Session, intent: Json, compiled: Compiled) -> Standing:
     status = current_status(intent)
     plan = await session.plan(intent) if status else None
-    unseen = {"reason": "", "message": "the controller has not seen this revision yet"}
-    ready = next((c for c in status.get("conditions", ()) if c["type"] == "Ready"), unseen)
+    ready = readiness(intent)
     holds = {c["type"]: c["status"] == "True" for c in status.get("conditions", ())}
     return Standing(
         name=intent["metadata"]["name"],

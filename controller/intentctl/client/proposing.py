@@ -8,8 +8,8 @@ from typing import Any, Literal
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import current_status
 from intentctl.client.session import Session
+from intentctl.client.statuses import current_status
 from intentctl.compiler.graph import revision
 from intentctl.engine.sources import foreign_outcomes
 

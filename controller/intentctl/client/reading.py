@@ -1,5 +1,6 @@
 """Answers questions about a history: its runs, their certificates, and its revisions."""
 
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -69,6 +70,12 @@ def certificate(history: History, run: int | None) -> Json | None:
     if (about["intent"], about["run"]) != (history.subject._asdict(), end["run"]):
         raise ClientError(f"Record {record.name} holds the certificate of another run")
     return dsse.envelope(attestation.PAYLOAD_TYPE, statement, attested.signature)
+
+
+def certified(history: History, run: int) -> Json | None:
+    """What that certificate states."""
+    envelope = certificate(history, run)
+    return envelope and orjson.loads(b64decode(envelope["payload"]))["predicate"]
 
 
 def compare(history: History, first: int | None, last: int | None, spec: Json | None) -> Comparison:

@@ -9,8 +9,8 @@ from typing import NoReturn
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.status import PendingDecision, Phase
-from intentctl.client.intents import authors_of, current_status
 from intentctl.client.session import Session, in_plain_words
+from intentctl.client.statuses import authors_of, current_status
 from intentctl.cluster.connection import ApiError
 
 _LONGEST_WORDS = 300
@@ -177,7 +177,7 @@ class Roster:
 
     def _fail(self, error: ApiError) -> None:
         self.forbidden = error.status == 403
-        server = self._session.connection.credentials.settings.host
+        server = self._session.server
         why = in_plain_words(error, server) if error.status else f"there is no answer from {server}"
         if self.forbidden:
             self.rows, self.scope = {}, self._session.namespace

@@ -1,7 +1,6 @@
 """One caller's connection to one cluster, with failures put in plain words."""
 
 import asyncio
-import re
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.client.errors import ClientError
+from intentctl.client.naming import checked_name
 from intentctl.cluster.connection import (
     METADATA,
     METADATA_LIST,
@@ -23,7 +23,6 @@ from intentctl.runtime.records import DamagedError
 from intentctl.runtime.rights import Rights
 from intentctl.runtime.store import read_state
 
-_NAME = re.compile(r"[a-z0-9]([-.a-z0-9]*[a-z0-9])?")
 _REREAD_SECONDS = 0.25
 
 
@@ -44,10 +43,14 @@ class Session:
         self, connection: Connection, namespace: str | None, system: str = names.SYSTEM_NAMESPACE
     ) -> None:
         self.connection = connection
-        self.system = _checked(system, "a namespace")
+        self.system = checked_name(system, "a namespace")
         """The namespace of the chart's release."""
-        self.namespace = _checked(namespace or connection.credentials.namespace, "a namespace")
+        self.namespace = checked_name(namespace or connection.credentials.namespace, "a namespace")
         self._chosen = namespace
+
+    @property
+    def server(self) -> str:
+        return str(self.connection.credentials.settings.host)
 
     def home(self, manifest: Json) -> "Session":
         """The session in a manifest's own namespace."""
@@ -64,7 +67,7 @@ class Session:
         return session
 
     def path(self, plural: str, name: str | None = None) -> str:
-        known = "" if name is None else _checked(name, "an Intent")
+        known = "" if name is None else checked_name(name, "an Intent")
         return names.path(plural, self.namespace, known)
 
     async def caller(self) -> Caller:
@@ -137,13 +140,6 @@ class Session:
             # The read that follows reports a lasting failure, and serves one who may not watch.
             await asyncio.sleep(_REREAD_SECONDS)
             changed.set()
-
-
-def _checked(name: str, what: str) -> str:
-    if not _NAME.fullmatch(name):
-        form = "lower-case letters, digits, hyphens and dots"
-        raise ClientError(f"{name!r} cannot name {what}; a name has only {form}")
-    return name
 
 
 def in_plain_words(error: ApiError, server: str) -> str:

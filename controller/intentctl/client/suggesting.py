@@ -5,8 +5,8 @@ import json
 import sys
 from typing import Any
 
-from intentctl.client.intents import current_status
 from intentctl.client.session import Session, open_session
+from intentctl.client.statuses import current_status
 
 _TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
 

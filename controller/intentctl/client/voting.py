@@ -13,8 +13,8 @@ from intentctl.api.base import Json, explain
 from intentctl.api.status import Reason
 from intentctl.client.decisions import Question, objection
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import current_status
 from intentctl.client.session import Session
+from intentctl.client.statuses import current_status
 from intentctl.cluster.connection import ApiError
 from intentctl.governance.history import attach
 from intentctl.runtime import records

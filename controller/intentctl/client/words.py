@@ -1,5 +1,9 @@
 """Wording that the projections share."""
 
+from collections.abc import Sequence
+
+LONGEST_TEXT = 600
+
 
 def printable(text: str) -> str:
     """With control, bidirectional and other invisible characters spelt out."""
@@ -10,3 +14,16 @@ def printable(text: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def clipped(text: str, most: int = LONGEST_TEXT) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def few(things: Sequence[str], most: int = 5) -> str:
+    return ", ".join(things[:most]) + f" and {len(things) - most} more" * (len(things) > most)
+
+
+def owner_names(users: Sequence[str], groups: Sequence[str]) -> list[str]:
+    anyone = "system:authenticated"
+    return [*users, *("anyone who may approve" if g == anyone else f"group {g}" for g in groups)]

@@ -1,6 +1,5 @@
 """Makes an Intent of plain manifests. It needs no cluster."""
 
-import re
 from dataclasses import dataclass
 
 from intentctl.api import names, outcomes
@@ -10,6 +9,7 @@ from intentctl.client import packing
 from intentctl.client.contracts import compile_contract
 from intentctl.client.errors import ClientError
 from intentctl.client.files import Document
+from intentctl.client.naming import check_new_intent
 from intentctl.compiler import manifests, templates
 from intentctl.compiler.bundles import key_of
 from intentctl.compiler.hashing import canonical
@@ -17,8 +17,6 @@ from intentctl.engine.sources import Sources
 
 CLIENT_SIDE_LIMIT = 256 << 10
 """Client-side `kubectl apply` copies an object into its annotations, which hold this much."""
-
-_NAME = re.compile(r"[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +38,7 @@ def wrap(
     take_ownership: bool = False,
     lifecycle: str | None = None,
 ) -> Wrapped:
-    if not _NAME.fullmatch(name):
-        form = "at most 63 lower-case letters, digits, hyphens and dots"
-        raise ClientError(f"{name!r} cannot name an Intent; use {form}")
+    check_new_intent(name, account)
     home = namespace or "default"
 
     def intent_with(**content: object) -> Json:

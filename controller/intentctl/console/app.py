@@ -48,7 +48,7 @@ async def _pulse(request: web.Request) -> web.Response:
 
 async def _caller(request: web.Request) -> web.Response:
     own = console(request)
-    return web.json_response({"user": printable(own.caller.username), "server": own.server})
+    return web.json_response({"user": printable(own.caller.username), "server": own.session.server})
 
 
 @web.middleware
@@ -78,7 +78,7 @@ def _in_words(request: web.Request, error: Exception) -> tuple[int, str]:
             return 404 if isinstance(error, AbsentError) else 400, str(error)
         case ApiError():
             status = 502 if error.passing else error.status
-            return status, in_plain_words(error, console(request).server)
+            return status, in_plain_words(error, console(request).session.server)
     logging.getLogger(__name__).error("cannot serve %r", request.path, exc_info=error)
     return 500, "the cause is in the terminal where `intentctl ui` runs"
 

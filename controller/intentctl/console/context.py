@@ -19,10 +19,6 @@ class Console:
     casting: dict[tuple[str, str], float] = field(default_factory=dict)
     """By digest and verdict: until when a vote that was sent keeps a second one from being sent."""
 
-    @property
-    def server(self) -> str:
-        return str(self.session.connection.credentials.settings.host)
-
 
 CONSOLE = web.AppKey("console", Console)
 

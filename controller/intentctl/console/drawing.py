@@ -12,7 +12,7 @@ from itertools import pairwise
 import fast_sugiyama
 from rich.cells import cell_len, chop_cells
 
-from intentctl.client.knowledge.tasks import TaskGraph, TaskNode
+from intentctl.client.knowledge.tasks import TaskNode
 from intentctl.client.looks import LOOKS, Look, look_of
 
 WIDTH, HEIGHT = 208, 48
@@ -67,8 +67,8 @@ class Drawing:
     box_height: int = HEIGHT
 
 
-def layout(graph: TaskGraph) -> Drawing:
-    boxes, notes = _boxes(graph.tasks), []
+def layout(tasks: list[TaskNode]) -> Drawing:
+    boxes, notes = _boxes(tasks), []
     if len(boxes) > _SMALL or _pieces(boxes) > _FEW_PIECES:
         implied, before = _drop_implied(boxes), len(boxes)
         boxes = _folded(boxes)
@@ -81,7 +81,7 @@ def layout(graph: TaskGraph) -> Drawing:
         corner = _in_stages(boxes)
     else:
         corner = _with_arrows(boxes, thorough=pieces <= _FEW_PIECES)
-    states = Counter(look_of(task.state) for task in graph.tasks)
+    states = Counter(look_of(task.state) for task in tasks)
     first = {box.look: place for place, box in reversed(list(enumerate(boxes)))}
     order = *LOOKS.values(), look_of("")
     counts = [(look, states[look], first[look]) for look in order if look in states]

@@ -26,7 +26,7 @@ def section(template: str, *, live: bool = True) -> Callable[[Reader], Handler]:
             except ClientError as error:
                 why = str(error)
             except ApiError as error:
-                why = in_plain_words(error, console(request).server)
+                why = in_plain_words(error, console(request).session.server)
             return render("section.html", source=source, why=why)
 
         return handler

@@ -4,6 +4,7 @@ from typing import Generic, Literal, TypeVar
 
 from intentctl.api.base import Json, Model
 from intentctl.api.status import Phase
+from intentctl.client.forecasts import Verdict
 
 T = TypeVar("T")
 
@@ -82,7 +83,7 @@ class Details(Model):
 
 
 class Plan(Answer):
-    verdict: Literal["Ready", "NeedsPerson", "Incomplete", "Refused"]
+    verdict: Verdict
     """Incomplete: nothing is known against it, but not all could be checked."""
     details: Data[Details]
 

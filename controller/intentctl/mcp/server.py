@@ -126,7 +126,7 @@ class Tool:
         except ProblemError as error:
             refusals = [refusal(error.problem.reason, error.problem.message)]
         except (ClientError, ApiError) as error:
-            refusals = of_error(error, session.connection.credentials.settings.host)
+            refusals = of_error(error, session.server)
         return _result(Answer(refusals=refusals), failed=True)
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from intentctl.api.base import Json, Name
 from intentctl.api.proposal import ProposedTask
 from intentctl.api.status import Phase, Reason
-from intentctl.client import adopting, intents, menus, planning, progress, proposing
+from intentctl.client import adopting, applying, intents, menus, planning, progress, proposing
 from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
 from intentctl.language.menu import Outcome
@@ -130,7 +130,7 @@ async def submit_intent(
         home, written = session, await adopting.adopt(session, name, candidate, service_account)
     else:
         intent = await intent_from(session, manifest, text, name, service_account)
-        home, written = session.home(intent), await intents.apply(session, intent, reason)
+        home, written = session.home(intent), await applying.apply(session, intent, reason)
     return await _told(home, await progress.wait(home, written.name, _RESTS, wait_seconds), written)
 
 

@@ -2,13 +2,14 @@
 
 import shlex
 from collections.abc import Sequence
-from typing import Literal
 
 from intentctl.api.base import Json
-from intentctl.api.status import AWAITED, PendingDecision, Phase, Reason
-from intentctl.client.intents import Written, current_status
-from intentctl.client.planning import Forecast
+from intentctl.api.status import PendingDecision, Phase, Reason
+from intentctl.client.forecasts import Forecast
+from intentctl.client.intents import Written
 from intentctl.client.progress import Standing
+from intentctl.client.statuses import current_status
+from intentctl.client.words import owner_names
 from intentctl.mcp.answers import Data, Details, Plan, Progress, Question, Step
 from intentctl.mcp.refusals import of_problem
 
@@ -32,20 +33,8 @@ def _few(lines: Sequence[str]) -> list[str] | None:
     return [*(line[:500] for line in lines[:_LINES]), *more] or None
 
 
-def _owners(users: Sequence[str], groups: Sequence[str]) -> list[str]:
-    anyone = "system:authenticated"
-    return [*users, *("anyone who may approve" if g == anyone else f"group {g}" for g in groups)]
-
-
 def plan(forecast: Forecast, spec: Json, *, with_spec: bool) -> Plan:
     problem = forecast.problem
-    verdict: Literal["Ready", "NeedsPerson", "Incomplete", "Refused"] = "Ready"
-    if problem:
-        verdict = "Incomplete" if problem.reason in AWAITED else "Refused"
-    elif forecast.decisions or any(task.status == "Unanswered" for task in forecast.tasks):
-        verdict = "NeedsPerson"
-    elif forecast.unchecked or forecast.certificate.unresolved or not forecast.all_decisions_known:
-        verdict = "Incomplete"
     tasks = [
         Step(
             id=task.id,
@@ -59,7 +48,7 @@ def plan(forecast: Forecast, spec: Json, *, with_spec: bool) -> Plan:
         Question(
             id=d.id,
             question=d.question,
-            owners=_owners(d.users, d.groups),
+            owners=owner_names(d.users, d.groups),
             approvals_needed=d.quorum,
         )
         for d in forecast.decisions
@@ -73,14 +62,14 @@ def plan(forecast: Forecast, spec: Json, *, with_spec: bool) -> Plan:
         spec=spec if with_spec else None,
     )
     refusals = [of_problem(problem.reason, problem.message, spec)] if problem else None
-    return Plan(verdict=verdict, refusals=refusals, details=Data(untrusted=details))
+    return Plan(verdict=forecast.verdict, refusals=refusals, details=Data(untrusted=details))
 
 
 def _asked(pending: PendingDecision) -> Question:
     return Question(
         id=pending.id,
         question=pending.question,
-        owners=_owners(pending.owners.users, pending.owners.groups),
+        owners=owner_names(pending.owners.users, pending.owners.groups),
         approvals_needed=pending.quorum - len(pending.votes),
         change=_few(pending.summary),
     )

@@ -26,7 +26,7 @@ from intentctl.governance.history import History
 from intentctl.governance.rules import Decision
 from intentctl.governance.votes import choice_fault
 from intentctl.workbook import text
-from intentctl.workbook.keys import Cluster, Key, short
+from intentctl.workbook.keys import Cluster, Key
 from intentctl.workbook.layout import MEANINGS, VOTES, Verb
 from intentctl.workbook.reading import Order
 from intentctl.workbook.receipts import Receipts
@@ -141,7 +141,7 @@ class Import:
         replace(now, uid=key.uid).check(intent)
         if verb in VOTES:
             return await self._check_vote(home, order, key, intent)
-        edited, retried = str(now.generation) != key.generation, short(now.retry or "") != key.retry
+        edited, retried = str(now.generation) != key.generation, now.retry != key.retry
         if edited and _DESIRES.get(verb) == row.desired_state:
             return Step(
                 order, Result.ALREADY, f"it has become {row.desired_state} since the export"

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from intentctl.client.errors import ClientError
-from intentctl.client.knowledge.answers import clipped
+from intentctl.client.words import clipped
 from intentctl.workbook import layout, opening
 from intentctl.workbook.keys import MARK, Key, mark, other_version
 from intentctl.workbook.layout import COMMAND, INPUTS, KEY, VOTES, Column, Role, Table, Verb

@@ -6,20 +6,19 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
 
-from intentctl.api import names
 from intentctl.api.base import Json, moment, timestamp
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client import decisions, health, reading
 from intentctl.client.actuals import Actual
 from intentctl.client.differences import Budget
 from intentctl.client.errors import ClientError
-from intentctl.client.knowledge.answers import clipped
-from intentctl.client.knowledge.dossiers import readiness
+from intentctl.client.intents import Seen
 from intentctl.client.knowledge.tasks import TaskNode, tasks_of
+from intentctl.client.statuses import readiness
+from intentctl.client.words import clipped
 from intentctl.compiler.graph import goal_of
 from intentctl.compiler.hashing import canonical
 from intentctl.engine.transitions import Status
-from intentctl.engine.wish import annotation
 from intentctl.governance import attestation, ledger
 from intentctl.governance.asks import Shown
 from intentctl.governance.history import History
@@ -64,7 +63,7 @@ def _key(taken: Snapshot, subject: Subject) -> Key:
         name=row.name,
         uid=row.uid,
         generation=str(row.generation),
-        retry=short(annotation(subject.about.intent, names.RETRY)),
+        retry=Seen.of(subject.about.intent).retry or "",
         run=str(row.run or ""),
         phase=row.phase.lower(),
     )

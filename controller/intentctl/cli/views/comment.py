@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from intentctl.cli.exits import Status
 from intentctl.cli.screen import Screen, count
 from intentctl.cli.views import plan as view
-from intentctl.client.planning import Forecast, PlannedAction
+from intentctl.client.forecasts import Forecast, PlannedAction
 
 MOST_BYTES = 60_000
 """GitHub takes 65,536 characters. The rest is for a pipeline's own header."""

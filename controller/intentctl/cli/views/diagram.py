@@ -4,10 +4,9 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from intentctl.client.knowledge.answers import clipped
 from intentctl.client.knowledge.outlines import Outline
 from intentctl.client.looks import look_of
-from intentctl.client.words import printable
+from intentctl.client.words import clipped, printable
 
 MERMAID_EDGES, MERMAID_CHARACTERS = 500, 50_000
 """What Mermaid draws unless it is set up for more."""

@@ -39,7 +39,7 @@ def choose(screen: Screen, drafts: Drafts, pick: str | None, *, prompt: bool) ->
         if pick not in left:
             raise StatusError(f"{pick} is not among the candidates", Status.FAULT)
         return left[pick]
-    if drafts.questions and not (prompt and sys.stdin.isatty() and sys.stderr.isatty()):
+    if drafts.questions and not (prompt and screen.can_ask):
         for choice in drafts.questions:
             screen.say((choice.question, "bold"), lead="? ")
             for answer, ids in choice.answers.items():

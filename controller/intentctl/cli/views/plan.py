@@ -3,7 +3,7 @@
 from intentctl.cli.screen import Screen, count
 from intentctl.cli.views import diff, tree
 from intentctl.client.decisions import owners
-from intentctl.client.planning import Forecast, PlannedAction, PlannedTask
+from intentctl.client.forecasts import Forecast, PlannedAction, PlannedTask
 from intentctl.compiler.graph import DECIDED
 
 _SAID = {

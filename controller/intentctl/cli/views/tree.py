@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol, TypeVar
 
 from intentctl.cli.screen import Part, Screen
+from intentctl.client import words
 
 _DEEPEST = 4
 _NAMED = 3
@@ -20,8 +21,7 @@ N = TypeVar("N", bound=Node)
 
 
 def few(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
+    return words.few(names, _NAMED)
 
 
 def rows(tasks: Sequence[N]) -> Iterator[tuple[N, str, str, str]]:

@@ -35,9 +35,9 @@ def _why(error: ApiError) -> str:
     return f"you may not {' '.join(refused.groups())}" if refused else str(error)
 
 
-async def examine(session: Session, system: str) -> list[Result]:
+async def examine(session: Session) -> list[Result]:
     await session.caller()  # with no cluster, or no login, there is nothing to say
-    visit = Visit(session, Session(session.connection, system).namespace)
+    visit = Visit(session)
 
     async def run(name: str, check: Check) -> list[Result]:
         found = []

@@ -7,8 +7,9 @@ from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.crds import RESOURCES, crd
 from intentctl.client import account
-from intentctl.client.doctor.visit import Said, Visit, few, name_of
+from intentctl.client.doctor.visit import Said, Visit, name_of
 from intentctl.client.session import Session
+from intentctl.client.words import few
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 from intentctl.runtime.admission import Admission

@@ -8,7 +8,8 @@ from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.client import compiling
 from intentctl.client.compiling import Flaw
-from intentctl.client.doctor.visit import Said, Visit, few, name_of
+from intentctl.client.doctor.visit import Said, Visit, name_of
+from intentctl.client.words import few
 from intentctl.cluster.connection import ApiError
 from intentctl.engine.sources import Sources
 

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator, Iterator
 
 from intentctl.api import names
 from intentctl.client import account, keys
-from intentctl.client.doctor.visit import Said, Visit, few, name_of
+from intentctl.client.doctor.visit import Said, Visit, name_of
 from intentctl.client.errors import ClientError
+from intentctl.client.words import few
 from intentctl.cluster.connection import METADATA, METADATA_LIST
 from intentctl.compiler.actions import Need
 from intentctl.runtime.keyring import key_path

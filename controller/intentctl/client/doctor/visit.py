@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -33,10 +33,6 @@ class Result:
     fix: str = ""
 
 
-def few(things: Sequence[str], most: int = 5) -> str:
-    return ", ".join(things[:most]) + f" and {len(things) - most} more" * (len(things) > most)
-
-
 def name_of(item: Json) -> str:
     return str(item["metadata"]["name"])
 
@@ -47,10 +43,10 @@ def is_shards(name: str) -> bool:
 
 
 class Visit:
-    def __init__(self, session: Session, system: str) -> None:
-        self.session, self.connection, self.system = session, session.connection, system
+    def __init__(self, session: Session) -> None:
+        self.session, self.connection, self.system = session, session.connection, session.system
         self.reinstall = (
-            f"install the chart again: helm upgrade --install RELEASE CHART -n {system}"
+            f"install the chart again: helm upgrade --install RELEASE CHART -n {self.system}"
             " --reuse-values (with Helm 4, add --force-conflicts)"
         )
 

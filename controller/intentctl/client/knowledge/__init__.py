@@ -6,7 +6,6 @@ from intentctl.client.knowledge.evidence import get_evidence
 from intentctl.client.knowledge.findings import get_findings
 from intentctl.client.knowledge.impacts import impact
 from intentctl.client.knowledge.subgraphs import query_subgraph
-from intentctl.client.knowledge.tasks import task_graph
 
 __all__ = [
     "get_boundary",
@@ -15,5 +14,4 @@ __all__ = [
     "impact",
     "query_subgraph",
     "semantic_diff",
-    "task_graph",
 ]

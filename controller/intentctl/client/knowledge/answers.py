@@ -10,11 +10,11 @@ from pydantic import Field
 from intentctl.api.base import Json, Model
 from intentctl.client.errors import ClientError
 from intentctl.client.session import Session, in_plain_words
+from intentctl.client.words import LONGEST_TEXT, clipped
 from intentctl.cluster.connection import ApiError
 from intentctl.compiler.hashing import canonical
 
 MAX_LIMIT = 2000
-LONGEST_TEXT = 600
 _MOST_UNREAD = 20
 
 T = TypeVar("T")
@@ -71,10 +71,6 @@ def within(name: str, value: int, least: int, most: int) -> int:
     return value
 
 
-def clipped(text: str, most: int = LONGEST_TEXT) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
-
-
 def compact(value: Any, most: int = LONGEST_TEXT) -> Any:
     """A small value as it is; a large one as the start of its JSON, ending in `…`."""
     text = canonical(value).decode()
@@ -95,7 +91,6 @@ def query(
         try:
             return await function(session, *args, **kwargs)
         except ApiError as error:
-            server = session.connection.credentials.settings.host
-            raise ClientError(in_plain_words(error, server)) from None
+            raise ClientError(in_plain_words(error, session.server)) from None
 
     return explained

@@ -1,6 +1,5 @@
 """What an Intent or an account may and may not do."""
 
-import re
 from collections.abc import Iterator
 
 from intentctl.api import names
@@ -8,13 +7,13 @@ from intentctl.api.base import Json
 from intentctl.client import account as accounts
 from intentctl.client.errors import ClientError
 from intentctl.client.knowledge import nodes
-from intentctl.client.knowledge.answers import Answer, Gaps, clipped, query
+from intentctl.client.knowledge.answers import Answer, Gaps, query
 from intentctl.client.knowledge.dossiers import dossier, objects_of
 from intentctl.client.knowledge.guards import Guard, guards_in, policies_over, policy_guards
+from intentctl.client.naming import checked_name
 from intentctl.client.session import Session
+from intentctl.client.words import clipped
 from intentctl.runtime.rights import Rights
-
-_NAME = re.compile(r"[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?")
 
 
 class Boundary(Answer):
@@ -65,8 +64,7 @@ async def get_boundary(
             needs = gaps.first("needs", rights_in(certificate.dump()["permissions"]))
             spent = about.run.spent
     elif service_account is not None:
-        if not _NAME.fullmatch(service_account):
-            raise ClientError(f"{clipped(service_account, 80)!r} cannot name a service account")
+        checked_name(service_account, "a service account")
         if await accounts.exists(session, service_account) is False:
             raise ClientError(
                 f"there is no service account {service_account} in namespace {session.namespace}"

@@ -8,11 +8,12 @@ from intentctl.api.status import ProblemError
 from intentctl.client import planning, reading
 from intentctl.client.errors import ClientError
 from intentctl.client.knowledge import nodes
-from intentctl.client.knowledge.answers import Answer, Gaps, clipped, compact, query
+from intentctl.client.knowledge.answers import Answer, Gaps, compact, query
 from intentctl.client.knowledge.boundaries import rights_in
 from intentctl.client.knowledge.dossiers import history_of
 from intentctl.client.knowledge.loosening import loosened
 from intentctl.client.session import Session
+from intentctl.client.words import clipped
 from intentctl.compiler.compile import parse_spec
 from intentctl.compiler.graph import revision
 from intentctl.engine.transitions import Move

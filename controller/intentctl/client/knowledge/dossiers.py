@@ -6,10 +6,10 @@ from functools import cached_property
 from intentctl.api.base import Json
 from intentctl.client import histories, keys, recipes
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import current_status
 from intentctl.client.knowledge.answers import Gaps
 from intentctl.client.knowledge.nodes import Identity, Kind, NodeId, identity_of, node_id
 from intentctl.client.session import Session
+from intentctl.client.statuses import current_status
 from intentctl.cluster.discovery import Discovery
 from intentctl.cluster.sharing import together
 from intentctl.compiler.fans import grown
@@ -120,13 +120,6 @@ async def history_of(session: Session, name: str, intent: Json | None) -> Histor
         if own and not flaws(own[-1]):  # a flaw may be only the cache's delay
             break
     return own[-1] if own else None
-
-
-def readiness(intent: Json) -> Json:
-    """The reason and message of its Ready condition."""
-    conditions = current_status(intent).get("conditions", ())
-    unseen = {"reason": "NotSeen", "message": "the controller has not seen this revision yet"}
-    return next((condition for condition in conditions if condition["type"] == "Ready"), unseen)
 
 
 async def checked(session: Session, history: History, gaps: Gaps) -> tuple[list[Fault], bool]:

@@ -1,10 +1,7 @@
 """Why a task, a decision or a run is as it is."""
 
-from base64 import b64decode
 from contextlib import nullcontext
 from typing import Any
-
-import orjson
 
 from intentctl.api.base import Json, Model, timestamp
 from intentctl.api.plan import Candidate
@@ -12,11 +9,13 @@ from intentctl.api.status import PendingDecision
 from intentctl.client import reading
 from intentctl.client.errors import ClientError
 from intentctl.client.knowledge import nodes
-from intentctl.client.knowledge.answers import Answer, Gaps, clipped, compact, compact_parts, query
-from intentctl.client.knowledge.dossiers import Dossier, checked, dossier, history_of, readiness
+from intentctl.client.knowledge.answers import Answer, Gaps, compact, compact_parts, query
+from intentctl.client.knowledge.dossiers import Dossier, checked, dossier, history_of
 from intentctl.client.knowledge.nodes import NodeId
 from intentctl.client.knowledge.tasks import tasks_of
 from intentctl.client.session import Session
+from intentctl.client.statuses import readiness
+from intentctl.client.words import clipped
 from intentctl.engine.transitions import Move, Status
 from intentctl.engine.work import UNDO_PREFIX
 from intentctl.governance import attestation, ledger
@@ -236,14 +235,13 @@ def _certificate(history: History, run: int, gaps: Gaps) -> Json | None:
     if not any(entry["run"] == run and ledger.ends_run(entry) for entry in history.bare.values()):
         return None
     try:
-        envelope = reading.certificate(history, run)
+        said = reading.certified(history, run)
     except ClientError as error:
         gaps.unread.append(str(error))
         return None
-    if not envelope:
-        return None
-    said = orjson.loads(b64decode(envelope["payload"]))["predicate"]
-    return {key: said[key] for key in _CERTIFIED if key in said} | {"changes": len(said["changes"])}
+    return said and {k: said[k] for k in _CERTIFIED if k in said} | {
+        "changes": len(said["changes"])
+    }
 
 
 async def _integrity(session: Session, history: History, gaps: Gaps) -> Integrity:

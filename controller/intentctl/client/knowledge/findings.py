@@ -7,14 +7,15 @@ from typing import Literal, get_args
 from intentctl.api.base import Json, Model
 from intentctl.api.status import Phase, Reason
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import current_status
 from intentctl.client.knowledge import nodes
-from intentctl.client.knowledge.answers import Answer, Gaps, clipped, query
-from intentctl.client.knowledge.dossiers import Dossier, checked, dossier, history_of, readiness
+from intentctl.client.knowledge.answers import Answer, Gaps, query
+from intentctl.client.knowledge.dossiers import Dossier, checked, dossier, history_of
 from intentctl.client.knowledge.guards import policies_over
 from intentctl.client.knowledge.tasks import tasks_of
 from intentctl.client.scanning import scan
 from intentctl.client.session import Session
+from intentctl.client.statuses import current_status, readiness
+from intentctl.client.words import clipped, owner_names
 from intentctl.engine.transitions import WORKING, Status
 from intentctl.governance.verification import Kind
 
@@ -119,7 +120,7 @@ def _in_status(intent: Json) -> Iterator[Finding]:
         yield _finding(severity, ready["reason"], node, ready["message"], advice.format(which))
     for pending in status.get("pendingDecisions", ()):
         decision, owners = f"decision:{name}/{pending['id']}", pending["owners"]
-        who = [*owners.get("users", ()), *(f"group {g}" for g in owners.get("groups", ()))]
+        who = owner_names(owners.get("users", ()), owners.get("groups", ()))
         tally = f"{len(pending.get('votes', ()))} of {pending['quorum']} approvals"
         message = f"{pending['question']} ({tally}; owners: {', '.join(who[:4])})"
         advice = f"ask an owner to run: intentctl approve {which}"

@@ -4,8 +4,6 @@ from collections import defaultdict
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json
-from intentctl.client.intents import current_status
-from intentctl.client.knowledge.answers import clipped
 from intentctl.client.knowledge.dossiers import Dossier, keeps
 from intentctl.client.knowledge.guards import Guard, guards_in
 from intentctl.client.knowledge.nodes import (
@@ -19,6 +17,8 @@ from intentctl.client.knowledge.nodes import (
 )
 from intentctl.client.knowledge.tasks import tasks_of
 from intentctl.client.reading import readable
+from intentctl.client.statuses import current_status
+from intentctl.client.words import clipped
 from intentctl.compiler.actions import Target
 from intentctl.compiler.graph import goal_of
 from intentctl.compiler.hashing import canonical

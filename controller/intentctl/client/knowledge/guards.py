@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from intentctl.api.base import Json, Model
-from intentctl.client.knowledge.answers import Gaps, clipped, compact_parts
+from intentctl.client.knowledge.answers import Gaps, compact_parts
 from intentctl.client.knowledge.nodes import NodeId, node_id
 from intentctl.client.session import Session
 from intentctl.client.sight import VisiblePolicies
+from intentctl.client.words import clipped
 from intentctl.governance.rules import Rules
 
 Sort = Literal["non-goal", "constraint", "decision", "invariant", "effects", "risk", "budget"]

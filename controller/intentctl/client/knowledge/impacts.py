@@ -4,12 +4,13 @@ from pydantic import Field
 
 from intentctl.api.base import Model
 from intentctl.client.knowledge import nodes
-from intentctl.client.knowledge.answers import Answer, Gaps, clipped, query
+from intentctl.client.knowledge.answers import Answer, Gaps, query
 from intentctl.client.knowledge.dossiers import Dossier, dossier, objects_of
 from intentctl.client.knowledge.nodes import SHARED, NodeId, Relation, object_id
 from intentctl.client.knowledge.tasks import tasks_of
 from intentctl.client.knowledge.users import User, users_of
 from intentctl.client.session import Session
+from intentctl.client.words import clipped
 from intentctl.compiler.ordering import downstream
 from intentctl.engine.steps import undo_order
 

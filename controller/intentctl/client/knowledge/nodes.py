@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 from intentctl.api.base import Model
 from intentctl.client.errors import ClientError
-from intentctl.client.knowledge.answers import clipped
+from intentctl.client.words import clipped
 from intentctl.compiler.actions import Target
 from intentctl.compiler.graph import unknown
 

@@ -6,9 +6,9 @@ from intentctl.api.base import Json, Model
 from intentctl.client import bundles, recipes
 from intentctl.client.contracts import compile_contract
 from intentctl.client.errors import ClientError
-from intentctl.client.knowledge.answers import Gaps
+from intentctl.client.knowledge.answers import Answer, Gaps
 from intentctl.client.knowledge.dossiers import Dossier, dossier
-from intentctl.client.knowledge.tasks import TaskGraph, tasks_of
+from intentctl.client.knowledge.tasks import TaskNode, tasks_of
 from intentctl.client.session import Session
 from intentctl.engine.sources import foreign_outcomes
 from intentctl.engine.state import State
@@ -22,9 +22,15 @@ class Gate(Model):
     """Whether it is being asked now."""
 
 
-class Outline(TaskGraph):
-    """A task's decisions include those that name its goal, and have yet to be asked."""
-
+class Outline(Answer):
+    intent: str
+    namespace: str
+    phase: str | None
+    run: int | None
+    """None until a run of the present spec has begun."""
+    tasks: list[TaskNode]
+    """Each after those that it needs. Its decisions include those that name its goal, and have
+    yet to be asked."""
     decisions: list[Gate]
 
 

@@ -3,9 +3,7 @@
 from collections import defaultdict
 
 from intentctl.api.base import Model
-from intentctl.client.knowledge.answers import Answer, Gaps, query
-from intentctl.client.knowledge.dossiers import Dossier, capabilities_of, dossier
-from intentctl.client.session import Session
+from intentctl.client.knowledge.dossiers import Dossier, capabilities_of
 from intentctl.engine.state import State
 
 
@@ -24,32 +22,6 @@ class TaskNode(Model):
     """Those that are asked about it now, or that its writes were approved under."""
     parent: str | None = None
     """For a forEach child, the task that found its item."""
-
-
-class TaskGraph(Answer):
-    intent: str
-    namespace: str
-    phase: str | None
-    run: int | None
-    """None until a run of the present spec has begun."""
-    tasks: list[TaskNode]
-    """Each after those that it needs."""
-
-
-@query
-async def task_graph(session: Session, intent: str) -> TaskGraph:
-    """Every task of an Intent's latest run, with what it needs and how far it has come."""
-    gaps = Gaps()
-    about = await dossier(session, intent, gaps)
-    return gaps.close(
-        TaskGraph(
-            intent=intent,
-            namespace=session.namespace,
-            phase=about.status.get("phase"),
-            run=about.run.number if about.run else None,
-            tasks=tasks_of(about),
-        )
-    )
 
 
 def tasks_of(about: Dossier) -> list[TaskNode]:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json
-from intentctl.client.intents import current_status
 from intentctl.client.knowledge.answers import Gaps
 from intentctl.client.knowledge.dossiers import UNBOUND, capabilities_of, keeps
 from intentctl.client.knowledge.nodes import Identity, NodeId, Relation, identity_of
 from intentctl.client.scanning import scan
 from intentctl.client.session import Session
+from intentctl.client.statuses import current_status
+from intentctl.client.words import few
 from intentctl.cluster.sharing import together
 from intentctl.compiler import manifests
 from intentctl.compiler.actions import CAPABILITY_PREFIX
@@ -93,7 +94,7 @@ class _Index:
             }
             if unsure := sorted(await self._bound(UNBOUND) - found):
                 why = "their plans bind none to tasks that are carried over or not yet planned"
-                self._gaps.unread.append(f"the Capabilities of {_some(unsure)}: {why}")
+                self._gaps.unread.append(f"the Capabilities of {few(unsure)}: {why}")
         return [User(self._intents[name], "uses") for name in sorted(found)]
 
     async def _bound(self, capability: str) -> set[str]:
@@ -163,14 +164,8 @@ class _Index:
                 for plan in await together(map(session.connection.find, paths)):
                     consider(plan)
             if unplanned := [name for name in wanted if name not in self._plans]:
-                self._gaps.unread.append(
-                    f"{what}, and that are not planned yet: {_some(unplanned)}"
-                )
+                self._gaps.unread.append(f"{what}, and that are not planned yet: {few(unplanned)}")
         return self._plans
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
 
 
 def _key(identity: Identity) -> tuple[str, str, str]:

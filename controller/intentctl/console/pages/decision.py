@@ -12,9 +12,9 @@ from intentctl.client import decisions, stakes, voting
 from intentctl.client.answering import typed
 from intentctl.client.decisions import Question, Review
 from intentctl.client.errors import ClientError
-from intentctl.client.intents import current_status
 from intentctl.client.session import AbsentError
 from intentctl.client.stakes import Stake
+from intentctl.client.statuses import current_status
 from intentctl.client.words import count
 from intentctl.cluster.connection import ApiError
 from intentctl.console import folding

@@ -42,5 +42,4 @@ async def installation(request: web.Request) -> web.Response:
 @routes.get("/health/installation/section")
 @section("checks.html", live=False)
 async def checks(request: web.Request) -> Json:
-    own = console(request).session
-    return {"results": await examine(own, own.system)}
+    return {"results": await examine(console(request).session)}

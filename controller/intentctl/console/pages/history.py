@@ -1,8 +1,5 @@
 """An Intent's timeline and certificates, each under the verdict on its history."""
 
-from base64 import b64decode
-
-import orjson
 from aiohttp import web
 
 from intentctl.api.base import Json, timestamp
@@ -85,9 +82,6 @@ async def certificates(request: web.Request) -> Json:
 def _certified(history: History, run: int) -> Json | str:
     """What the run's certificate states, or why there is none."""
     try:
-        envelope = reading.certificate(history, run)
+        return reading.certified(history, run) or "it has ended, and is not sealed yet"
     except ClientError as error:
         return str(error)
-    if not envelope:
-        return "it has ended, and is not sealed yet"
-    return dict(orjson.loads(b64decode(envelope["payload"]))["predicate"])

@@ -8,12 +8,13 @@ from intentctl.api.base import Json
 from intentctl.api.status import IntentStatus
 from intentctl.client.actuals import actuals
 from intentctl.client.dialect import dump
-from intentctl.client.intents import Seen, authors_of, current_status
+from intentctl.client.intents import Seen
 from intentctl.client.knowledge.answers import Gaps
-from intentctl.client.knowledge.dossiers import dossier, readiness
-from intentctl.client.knowledge.tasks import TaskGraph, tasks_of
+from intentctl.client.knowledge.dossiers import dossier
+from intentctl.client.knowledge.tasks import tasks_of
 from intentctl.client.looks import LOOKS, look_of
 from intentctl.client.session import Session
+from intentctl.client.statuses import authors_of, current_status, readiness
 from intentctl.compiler.hashing import digest
 from intentctl.console.context import session
 from intentctl.console.drawing import layout
@@ -55,9 +56,6 @@ async def tasks(request: web.Request) -> web.Response:
     own, gaps = session(request), Gaps()
     about = await dossier(own, request.match_info["name"], gaps)
     listed = tasks_of(about)
-    graph = TaskGraph(
-        intent=about.name, namespace=own.namespace, phase=None, run=None, tasks=listed
-    )
     shown = listed
     if len(listed) > _ROWS and "all" not in request.query:
         shown = sorted(listed, key=lambda task: _TELLING.get(task.state, 0))[:_ROWS]
@@ -66,7 +64,7 @@ async def tasks(request: web.Request) -> web.Response:
         **await heading(own, about.intent),
         tasks=[(task, look_of(task.state)) for task in shown],
         total=len(listed),
-        drawing=layout(graph),
+        drawing=layout(listed),
         unread=gaps.unread if about.goals else [],
     )
 

@@ -1,10 +1,8 @@
 """What an author can do from an Intent's page. Each form names the Intent that was displayed."""
 
-from urllib.parse import unquote
-
 from aiohttp import web
 
-from intentctl.client import intents, seen
+from intentctl.client import adopting, answering, intents
 from intentctl.client.errors import ClientError
 from intentctl.client.intents import Seen, Written
 from intentctl.console.context import form, session
@@ -24,7 +22,7 @@ _ANSWER = "answer."
 
 def _displayed(fields: dict[str, str]) -> Seen:
     try:
-        return Seen(fields["uid"], int(fields["generation"]), unquote(fields["retry"]))
+        return Seen(fields["uid"], int(fields["generation"]), fields["retry"])
     except (KeyError, ValueError):
         raise ClientError("the form does not say which Intent you saw; reload the page") from None
 
@@ -49,7 +47,7 @@ async def answer(request: web.Request) -> web.Response:
     if not given:
         raise ClientError("answer at least one question")
     displayed = _displayed(fields)
-    return _said(await seen.answer(session(request), name, given, displayed), displayed)
+    return _said(await answering.answer(session(request), name, given, displayed), displayed)
 
 
 @routes.post(INTENT + "/adopt")
@@ -57,4 +55,6 @@ async def adopt(request: web.Request) -> web.Response:
     fields, name = await form(request), request.match_info["name"]
     candidate, account = fields.get("candidate", ""), fields.get("account", "").strip() or None
     displayed = _displayed(fields)
-    return _said(await seen.adopt(session(request), name, candidate, account, displayed), displayed)
+    return _said(
+        await adopting.adopt(session(request), name, candidate, account, displayed), displayed
+    )
