@@ -80,7 +80,7 @@ class Publisher:
         self._latest: Snapshot | None = None
         self.committed: Snapshot | None = None
         self._shown: Snapshot | None = None
-        self._barrier = 0
+        self._barrier = self._trimmed_at = 0
         self._progress = asyncio.Condition()
         self._overdue = False
         self._graph: tuple[str, str] | None = None
@@ -224,7 +224,9 @@ class Publisher:
         if run and run.stage in ENDED:
             await self._store.ledger.seal(self._background)
             if run.round:
-                await trim(self._background, self._hub.policies, self._owner, run.number)
+                policies = self._hub.policies
+                await trim(self._background, policies, self._owner, run.number, self._trimmed_at)
+                self._trimmed_at = run.number
         while self._events:
             event = self._events.pop(next(iter(self._events)))
             await self._background.raw(

@@ -8,10 +8,18 @@ from intentctl.runtime.policies import Policies
 from intentctl.runtime.records import Owner
 
 
-async def trim(connection: Connection, policies: Policies, owner: Owner, run: int) -> None:
-    """It reads all that is kept, so it acts only each time that a quarter more has gathered."""
+def due(kept: int, run: int, looked_at: int) -> bool:
+    """Trimming reads all that is kept, so it waits until a quarter more has gathered. A busy
+    controller does not look after every run."""
+    step = max(kept // 4, 1)
+    return 0 < kept < run and run // step > looked_at // step
+
+
+async def trim(
+    connection: Connection, policies: Policies, owner: Owner, run: int, looked_at: int
+) -> None:
     kept = max((p.scheduled_runs_kept or 0 for p in policies.over(owner.namespace)), default=0)
-    if not kept or run <= kept or run % max(kept // 4, 1):
+    if not due(kept, run, looked_at):
         return
     selector = f"{names.UID_LABEL}={owner.uid},{names.HOLDS_LABEL}!=state"
     found = await connection.items(owner.path("records", ""), labelSelector=selector)
