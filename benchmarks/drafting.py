@@ -10,6 +10,7 @@ from dataclasses import replace
 import aiohttp
 
 from benchmarks.recognition.catalogue import Request, catalogue, requests
+from benchmarks.tables import print_table
 from intentctl.api.draft import Drafts
 from intentctl.api.outcomes import INPUTS
 from intentctl.runtime.drafting import draft
@@ -51,9 +52,7 @@ async def main() -> None:
             print(f"{time.monotonic() - began:3.0f}s  {said}: {request.text}")
             for line in (*(c.spec["goals"] for c in drafts.candidates), *(drafts.notes or ())):
                 print(f"      {line!r:.300}", flush=True)
-    print("\n| Result | Requests |\n|---|---|")
-    for said, count in tally.most_common():
-        print(f"| {said} | {count} |")
+    print_table(("Result", "Requests"), tally.most_common())
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ import orjson
 from tokenizers import Tokenizer
 
 from benchmarks.recognition import non_goals
-from benchmarks.recognition.catalogue import Request, catalogue, requests
+from benchmarks.recognition.catalogue import Request, by_language, catalogue, requests
+from benchmarks.tables import print_table
 from intentctl.api.base import Json
 from intentctl.api.connectors import Chat
 from intentctl.compiler import chat
@@ -82,17 +83,20 @@ def score(request: Request, stage: Stage | None) -> Counter[str]:
     )
 
 
+def row(language: str, n: Counter[str]) -> list[str]:
+    keys = "sure", "recalled", "first", "cheap", "predicted"
+    *found, cheap, predicted = (f"{n[key]}/{n['requests']}" for key in keys)
+    saved = [f"{1 - n[key] / n['everything']:.0%}" for key in ("sent", "unabridged")]
+    return [language, *found, *saved, cheap, predicted]
+
+
 def table(title: str, labelled: list[Request], stage: Stage | None) -> None:
-    print(f"\n{title}\n")
-    print("| Language | Sure | Recall | Right first | Saved | By choice alone | Cheap | Approval |")
-    print("|---" * 8 + "|")
+    print(f"\n{title}")
     scores = [(request, score(request, stage)) for request in labelled]
-    for language in ("en", "zh-Hant", "zh-Hans", "all"):
-        n = sum((each for r, each in scores if language in (r.language, "all")), Counter())
-        counts = {key: f"{n[key]}/{n['requests']}" for key in (*n, "sure", "cheap")}
-        saved = [f"{1 - n[key] / n['everything']:.0%}" for key in ("sent", "unabridged")]
-        cells = [counts["sure"], counts["recalled"], counts["first"], *saved, counts["cheap"]]
-        print(f"| {' | '.join([language, *cells, counts['predicted']])} |")
+    totals = by_language(scores)
+    head = "Sure", "Recall", "Right first", "Saved", "By choice alone", "Cheap", "Approval"
+    print_table(("Language", *head), (row(*each) for each in totals.items()))
+    n = totals["all"]
     print(f"\nApprovals not foreseen: {n['unforeseen']}.", end=" ")
     print(f"Right outcomes shown with their schemas: {n['detailed']}.", end=" ")
     print(f"Everything is {n['everything'] // n['requests']} tokens.")
@@ -105,7 +109,7 @@ def timing(labelled: list[Request]) -> None:
     """The CPU time of one call for each request. No answer is cached."""
     texts = [request.text for request in labelled]
     long = [" ".join(texts * 10).encode()[: 16 << 10].decode(errors="ignore")] * 20
-    print("\n| Outcomes | Requests | Index, ms | Median, ms | Slowest, ms |\n" + "|---" * 5 + "|")
+    rows = []
     for size, kind, asked in ((100, "all", texts), (1000, "all", texts), (100, "16 KB", long)):
         menu, took = catalogue(size), []
         for text in ("warm up", *asked):
@@ -113,8 +117,9 @@ def timing(labelled: list[Request]) -> None:
             recognise(text, menu)
             took.append(1000 * (time.thread_time() - began))
         index, *calls = took
-        figures = f"{index:.0f} | {statistics.median(calls):.2f} | {max(calls):.2f}"
-        print(f"| {size} | {kind} | {figures} |")
+        figures = f"{index:.0f}", f"{statistics.median(calls):.2f}", f"{max(calls):.2f}"
+        rows.append((size, kind, *figures))
+    print_table(("Outcomes", "Requests", "Index, ms", "Median, ms", "Slowest, ms"), rows)
 
 
 def main() -> None:

@@ -1,27 +1,33 @@
 """Reads the catalogue and the labelled requests."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
 
+from intentctl.api import outcomes as built_in
 from intentctl.api.base import Json
 from intentctl.api.capability import CapabilitySpec
 from intentctl.compiler.offers import Offer
 from intentctl.language.menu import Menu, menu
 
-OUTCOMES = {
-    "apply": "objects.applied",
-    "grant": "objects.applied",
-    "patch": "objects.patched",
-    "delete": "objects.deleted",
-    "evict": "pods.evicted",
-    "observe": "objects.observed",
-    "job": "job.completed",
+BINDING = {
+    "apiVersion": "rbac.authorization.k8s.io/v1",
+    "kind": "RoleBinding",
+    "metadata": {"name": "granted"},
 }
-BINDING = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "RoleBinding"}
-_LEFT_OUT = {"claims.verified"}  # no request is labelled with it
+PARTS = {
+    "apply": {"outcome": built_in.APPLIED, "inputs": {"objects": []}},
+    "grant": {"outcome": built_in.APPLIED, "inputs": {"objects": [BINDING]}},
+    "patch": {"outcome": built_in.PATCHED, "inputs": {"objects": []}},
+    "delete": {"outcome": built_in.DELETED, "inputs": {"objects": []}},
+    "evict": {"outcome": built_in.EVICTED, "inputs": {"objects": []}},
+    "observe": {"outcome": built_in.OBSERVED, "inputs": {"objects": []}},
+    "job": {"outcome": built_in.JOB, "inputs": {"image": "registry.example/tools:1"}},
+}
+_LEFT_OUT = {built_in.VERIFIED}  # no request is labelled with it
 EXECUTOR = {"http": {"url": "http://tools.example/invoke"}}
 
 
@@ -49,6 +55,13 @@ def requests(name: str) -> list[Request]:
     ]
 
 
+def by_language(scores: list[tuple[Request, Counter[str]]]) -> dict[str, Counter[str]]:
+    return {
+        language: sum((n for r, n in scores if language in (r.language, "all")), Counter())
+        for language in ("en", "zh-Hant", "zh-Hans", "all")
+    }
+
+
 def parameter(written: str) -> Json:
     declared, _, default = written.partition("=")
     name, _, kind = declared.partition(":")
@@ -57,8 +70,8 @@ def parameter(written: str) -> Json:
 
 
 def catalogue(size: int = 100) -> Menu:
-    """Past 100, the outcomes repeat under other teams' names. The Recipes' goals say what they
-    are made of, and are not complete enough to run."""
+    """Past 100, the outcomes repeat under other teams' names. The Recipes compile, but their goals
+    only say what they are made of."""
     recipes, offers, written = [], {}, rows("catalogue")
     for number in range(size - len(menu("shop").outcomes.keys() - _LEFT_OUT)):
         team, row = divmod(number, len(written))
@@ -80,10 +93,7 @@ def catalogue(size: int = 100) -> Menu:
         said = (phrase.split(":", 1) for phrase in items(phrases, ";"))
         spec["phrases"] = [{"language": language, "text": text} for language, text in said]
         spec["parameters"] = parameters
-        spec["goals"] = [
-            {"id": p, "outcome": OUTCOMES[p], "inputs": {"objects": [BINDING] * (p == "grant")}}
-            for p in parts.split()
-        ]
+        spec["goals"] = [{"id": part} | PARTS[part] for part in parts.split()]
         recipes.append({"namespace": "shop", "name": name, "spec": spec})
     whole = menu("shop", recipes, offers)
     return replace(whole, outcomes={n: o for n, o in whole.outcomes.items() if n not in _LEFT_OUT})

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from benchmarks.recognition.catalogue import Request
+from benchmarks.recognition.catalogue import Request, by_language
+from benchmarks.tables import print_table
 from intentctl.language.controlled import prohibitions
 from intentctl.language.menu import Menu
 from intentctl.language.terms import folded
@@ -33,13 +34,10 @@ def fates(request: Request, menu: Menu) -> list[tuple[str, str]]:
 
 
 def table(labelled: list[Request], menu: Menu) -> None:
-    print(f"\n| Non-goals | {' | '.join(FATES)} |\n" + "|---" * 6 + "|")
     found = [(request, fates(request, menu)) for request in labelled]
-    for language in ("en", "zh-Hant", "zh-Hans", "all"):
-        own = [(r, each) for r, each in found if language in (r.language, "all")]
-        n = Counter(fate for _, each in own for fate, _ in each)
-        n["Labelled"] = sum(len(request.non_goals) for request, _ in own)
-        print(f"| {language} | {' | '.join(str(n[fate]) for fate in FATES)} |")
+    scores = [(r, Counter((f for f, _ in each), Labelled=len(r.non_goals))) for r, each in found]
+    rows = ([name, *(n[fate] for fate in FATES)] for name, n in by_language(scores).items())
+    print_table(("Non-goals", *FATES), rows)
     for _, each in found:
         for fate, words in each:
             if fate in ("Lost", "False alarms"):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from benchmarks.recognition.catalogue import catalogue, requests
 from intentctl.language import recognition
 from intentctl.language.menu import menu
+from intentctl.language.profiling import profile
 from intentctl.language.recognition import MAX_READ, recognise, second_opinion, shown, widened
 
 MENU = catalogue()
@@ -24,6 +25,15 @@ def test_the_catalogue_has_100_usable_outcomes_and_the_labels_name_them():
     assert [outcome.fault for outcome in MENU.outcomes.values()] == [""] * 100
     for request in requests("tuning") + requests("held-out"):
         assert set() < set(request.outcomes) <= MENU.outcomes.keys()
+
+
+def test_every_recipe_of_the_catalogue_compiles():
+    samples = {"string": "a", "integer": 1, "array": []}
+    for stored in MENU.recipes:
+        outcome, parameters = stored["spec"]["provides"], stored["spec"]["parameters"]
+        inputs = {p["name"]: samples[p["type"]] for p in parameters if "default" not in p}
+        compiled = profile({"goals": [{"id": "a", "outcome": outcome, "inputs": inputs}]}, MENU)
+        assert compiled.irreversible >= MENU.outcomes[outcome].irreversible
 
 
 def test_recall_holds_while_most_outcomes_are_left_out():
