@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BUILDER ?= docker
 IMAGE ?= intent-controller:$(shell sed -n 's/^appVersion: //p' charts/intent-controller/Chart.yaml)
+BENCHMARKS ?= speed load scale recurring takeover
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
@@ -24,9 +25,10 @@ model: install
 evaluate: install
 	$(BIN)/python -m evaluation $(EVALUATE_ARGS)
 
+# Each takes --help: python -m benchmarks.speed --help
 bench: install
 	$(BIN)/python -m compileall -q controller
-	for name in load scale takeover; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit; done
 
 # SOAK_ARGS='--intents 200 --faults 10' is a short one.
 soak: install

@@ -1,76 +1,98 @@
-"""Large graphs, a flood from one namespace, and drift among many: python -m benchmarks.load"""
+"""Large graphs, a flood from one namespace, and drift among many continuous Intents."""
 
-import asyncio
-import re
+import argparse
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
+from benchmarks.driving import deep, fresh_name, of_steps, one_more, run_all, small, wide
+from benchmarks.measuring import own_stack, say, seconds, settle, watches
+from intentctl.api.intent import MAX_GOALS
+from tests.support import Api, Team, eventually, refused
+from tests.support.recipes import recipe
+from tests.support.runs import data, submit
 
-from benchmarks.measuring import one_more, own_stack, run_all, say, seconds, settle, small
-from tests.support import Api, Team, applied, config_map, eventually, intent
-from tests.support.runs import data
-
-
-def per_task(team, count, deep):
-    name = f"{'deep' if deep else 'wide'}{count}"
-    goals = (
-        applied(f"g{n}", config_map(f"{name}-{n}"), dependsOn=[f"g{n - 1}"] * bool(deep and n))
-        for n in range(count)
-    )
-    return asyncio.run(run_all(team, [intent(name, *goals, lifecycle="Once")])) / count
+REPAIRS = 9
 
 
-def graphs(api, process):
-    for shape in ("wide", "deep"):
-        times = []
-        for count in (200, 2000):
-            settle(process)
-            times.append(per_task(Team(api), count, shape == "deep"))
-        each = ", ".join(f"{took * 1000:.1f} ms" for took in times)
-        say(f"A task of 200 and of 2,000, {shape}", f"{each}: {times[1] / times[0]:.1f}x")
+def graphs(api, count):
+    for shape in (wide, deep):
+        each = []
+        for tasks in (count // 10, count):
+            settle(api.stack)
+            each.append(run_all(Team(api), [of_steps("graph", shape(tasks))]) / tasks)
+            say(f"A task among {tasks:,}, {shape.__name__}", each[-1] * 1000, "ms")
+        say(f"The larger against the smaller, {shape.__name__}", each[1] / each[0], "x", 2)
 
 
-def flood(api):
+def refusals(api):
+    team, too_many = Team(api), of_steps("over", wide(MAX_GOALS + 1))
+    team.admin.create(recipe("hundred.applied", *of_steps("part", wide(100))["spec"]["goals"]))
+    expanding = [{"id": step, "outcome": "hundred.applied"} for step in wide(MAX_GOALS // 100 + 1)]
+
+    def as_written():
+        with refused("spec.goals", str(MAX_GOALS)):
+            team.author.create(too_many)
+
+    def by_recipes():
+        said = submit(team, *expanding, name=fresh_name()).stalls("Blocked", "LimitExceeded")
+        assert str(MAX_GOALS) in said
+
+    say(f"Refusing over {MAX_GOALS:,} tasks, as written", seconds(as_written), "s", 1)
+    say(f"Refusing over {MAX_GOALS:,} tasks, from Recipes", seconds(by_recipes), "s", 1)
+
+
+def flood(api, count):
     noisy, other, times = Team(api), Team(api), []
     with ThreadPoolExecutor() as pool:
-        flooding = pool.submit(asyncio.run, run_all(noisy, [small(f"n{n}") for n in range(2000)]))
+        flooding = pool.submit(run_all, noisy, [small(f"n{n}") for n in range(count)])
         while not flooding.done():
             times.append(one_more(other, 1))
             time.sleep(0.5)
         flooding.result()
-    figures = f"median {statistics.median(times):.2f} s, worst {max(times):.2f} s"
-    say("An Intent while another namespace floods 2,000", figures)
+    what = f"An Intent while another namespace floods {count:,}"
+    say(f"{what}, median", statistics.median(times), "s", 1)
+    say(f"{what}, worst", max(times), "s", 1)
 
 
-def watches(api):
-    metrics = api.kubectl("get", "--raw", "/metrics").stdout
-    found = re.findall(r'longrunning_requests{.*"configmaps".*WATCH.*} (\d+)', metrics)
-    return sum(map(int, found))
+def drift(api, count):
+    team, bodies = Team(api), [small(f"n{n}", lifecycle="Continuous") for n in range(count)]
 
+    def watches_with(more):
+        run_all(team, more)
+        settle(api.stack)
+        return statistics.mode(watches(api) for _ in range(5))  # one may be starting again
 
-def drift(api, process):
-    team, before = Team(api), watches(api)
-    asyncio.run(run_all(team, [small(f"n{n}", lifecycle="Continuous") for n in range(1000)]))
-    settle(process)
-    names = (f"n{n}" for n in range(0, 1000, 100))
+    first, every = watches_with(bodies[:1]), watches_with(bodies[1:])
+    say(f"More watches for {count:,} continuous Intents than for one", every - first, "", 0)
+    names = (f"n{n * count // REPAIRS}-s0" for n in range(REPAIRS))
 
     def repaired():
         team.admin.delete("ConfigMap", name := next(names))
-        eventually(lambda: data(team, name) is not None, interval=0.002)
+        eventually(lambda: data(team, name), interval=0.002)
 
-    say("A repair among 1,000 continuous Intents", f"{seconds(repaired, 9):.2f} s")
-    say("Watches for them", watches(api) - before)
+    say("A repair among them", seconds(repaired, times=REPAIRS), "s", 0.5)
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--size",
+        type=int,
+        default=MAX_GOALS,
+        help="tasks in a graph and Intents in the flood, and twice those that may drift;"
+        " default: %(default)s",
+    )
+    size = parser.parse_args().size
+    if not 20 <= size <= MAX_GOALS:
+        parser.error(f"--size must be from 20 to {MAX_GOALS}")
     with own_stack() as stack:
-        api, process = Api(stack), psutil.Process(stack.controller.pid)
-        graphs(api, process)
-        flood(api)
-        settle(process)
-        drift(api, process)
+        api = Api(stack)
+        graphs(api, size)
+        refusals(api)
+        flood(api, size)
+        settle(stack)
+        drift(api, size // 2)
 
 
 if __name__ == "__main__":

@@ -1,23 +1,26 @@
-"""What the benchmarks share."""
+"""What the benchmarks share: a stack, the API server's counters, and figures beside targets."""
 
-import asyncio
 import statistics
 import tempfile
 import time
-import uuid
+from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
-from intentctl.api import names
-from intentctl.cluster.connection import connect
-from intentctl.cluster.sharing import together
+import psutil
+from prometheus_client.parser import text_string_to_metric_families
+
+from intentctl.dev.processes import interruptible
 from intentctl.dev.stack import Stack
-from tests.support import applied, config_map, intent
+
+WRITING = "POST", "PUT", "PATCH", "APPLY", "DELETE"
+UNCOUNTED = "leases", "validatingadmissionpolicies"
+"""For a while after the start, kube-controller-manager writes the policies' statuses."""
 
 
 @contextmanager
 def own_stack(controller=True):
-    with tempfile.TemporaryDirectory() as folder:
+    with interruptible(), tempfile.TemporaryDirectory() as folder:
         stack = Stack(Path(folder))
         try:
             stack.up(controller=controller)
@@ -26,54 +29,59 @@ def own_stack(controller=True):
             stack.down()
 
 
-def say(what, figure):
-    print(f"{what:<58}{figure}", flush=True)
+def say(what, figure, unit="", at_most=None):
+    def written(number):
+        digits = 0 if isinstance(number, int) or number >= 100 else 1 if number >= 10 else 2
+        return f"{number:,.{digits}f} {unit}".rstrip()
+
+    target = "" if at_most is None else f"target: at most {at_most:,g} {unit}".rstrip()
+    missed = "  MISSED" if target and figure > at_most else ""
+    print(f"{what:<62}{written(figure):<14}{target}{missed}".rstrip(), flush=True)
 
 
-def seconds(job, times=3):
+def seconds(job, *arguments, times=3, **options):
     def once():
         began = time.perf_counter()
-        job()
+        job(*arguments, **options)
         return time.perf_counter() - began
 
     return statistics.median(once() for _ in range(times))
 
 
-def small(name, **spec):
-    return intent(name, applied("a", config_map(name)), **{"lifecycle": "Once"} | spec)
+def megabytes(stack):
+    return psutil.Process(stack.controller.pid).memory_info().rss / 2**20
 
 
-async def run_all(team, bodies):
-    """Returns how long it took until all had succeeded or were waiting for a vote."""
-    async with connect(str(team.admin.stack.kubeconfig)) as connection:
-        path = names.path("intents", team.namespace)
-        version = (await connection.call("GET", path, limit=1))["metadata"]["resourceVersion"]
-        await asyncio.sleep(0.1)  # for the last Intent's Records and Events
-        pending, began = {body["metadata"]["name"] for body in bodies}, time.perf_counter()
-
-        async def follow(version):
-            while pending:  # the server ends a watch that falls behind
-                async for _, seen in connection.watch(path, version):
-                    version = seen["metadata"]["resourceVersion"]
-                    if seen.get("status", {}).get("phase") in ("Succeeded", "AwaitingApproval"):
-                        pending.discard(seen["metadata"]["name"])
-                    if not pending:
-                        return
-
-        async def post():
-            for body in queue:
-                await connection.call("POST", path, body)
-
-        queue = iter(bodies)
-        await together([follow(version), *(post() for _ in range(min(len(bodies), 64)))])
-        return time.perf_counter() - began
+def busy(stack, over):
+    """The percentage of a core that the controller takes over so many seconds."""
+    return psutil.Process(stack.controller.pid).cpu_percent(over)
 
 
-def one_more(team, times=15):
-    bodies = (small(f"x{uuid.uuid4().hex[:8]}") for _ in range(times))
-    return statistics.median(asyncio.run(run_all(team, [body])) for body in bodies)
-
-
-def settle(process):
-    while process.cpu_percent(2) > 10:
+def settle(stack, quiet=2):
+    while busy(stack, quiet) > 10:
         pass
+
+
+def _samples(api, metric):
+    page = api.request("GET", "/metrics").splitlines()
+    wanted = "\n".join(line for line in page if line.startswith(f"{metric}{{"))
+    samples = [each for family in text_string_to_metric_families(wanted) for each in family.samples]
+    assert samples, f"the API server reports no {metric}"
+    return samples
+
+
+def writes(api):
+    """By resource, so far, by anyone. Dry runs and reviews store nothing."""
+    counts = Counter()
+    for sample in _samples(api, "apiserver_request_total"):
+        resource = sample.labels["resource"]
+        stored = sample.labels["verb"] in WRITING and not sample.labels["dry_run"]
+        if stored and resource not in UNCOUNTED and not resource.endswith("reviews"):
+            counts[resource] += int(sample.value)
+    return counts
+
+
+def watches(api):
+    """Those that are open now, by anyone, on any kind."""
+    samples = _samples(api, "apiserver_longrunning_requests")
+    return sum(int(sample.value) for sample in samples if sample.labels["verb"] == "WATCH")

@@ -1,72 +1,89 @@
-"""The controller and its clients among many stored Intents: python -m benchmarks.scale [COUNT]
+"""The controller and its clients among many stored Intents, a tenth of which wait for a vote.
 
-A tenth of them wait for a vote. All are made and run for real, on a stack of its own.
+All are made and run for real. The console's pages need `chromium`.
 """
 
-import asyncio
+import argparse
 import shutil
-import sys
+import statistics
 import time
 
-import psutil
 import yaml
 from playwright.sync_api import sync_playwright
 
-from benchmarks.measuring import one_more, own_stack, run_all, say, seconds, settle, small
+from benchmarks.driving import fresh_name, of_steps, one_more, run_all, small, tree
+from benchmarks.measuring import busy, megabytes, own_stack, say, seconds, settle, writes
 from tests.console.conftest import QUIET, console
-from tests.support import Api, Team, agents, applied, config_map
-from tests.support.runs import decision, submit
+from tests.support import Api, Team, agents, intent
+from tests.support.recipes import open_goal, task
+from tests.support.runs import decision
 
-GATE = {"reservedDecisions": [decision("go", "a")]}
-BATCH, IDLE = 250, 60
+GATE = {"reservedDecisions": [decision("go", "s0")]}
+BATCH = 250
 
 
-def controller(stack, team, count):
-    process = psutil.Process(stack.controller.pid)
-    say("Memory, empty cluster", f"{process.memory_info().rss >> 20} MB")
+def controller(stack, team, count, idle):
+    say("Memory, empty cluster", megabytes(stack), "MB", 120)
     alone = one_more(team)
     for first in range(0, count, BATCH):
-        batch = (small(f"n{n}", **GATE if n % 10 == 0 else {}) for n in range(first, first + BATCH))
-        asyncio.run(run_all(team, list(batch)))
-    settle(process)
-    say("Memory, after running them all at full speed", f"{process.memory_info().rss >> 20} MB")
+        batch = range(first, min(first + BATCH, count))
+        run_all(team, [small(f"n{n}", **GATE if n % 10 == 0 else {}) for n in batch])
+    settle(stack)
+    say(f"Memory, after running {count:,} Intents at full speed", megabytes(stack), "MB", 400)
     stack.stop_controller()
     began = time.perf_counter()
     stack.start_controller()
-    say("Restart, until ready", f"{time.perf_counter() - began:.1f} s")
-    settle(process := psutil.Process(stack.controller.pid))
-    say(
-        "Restart, until every waiting Intent is judged again",
-        f"{time.perf_counter() - began:.1f} s",
-    )
-    say("Idle, over a minute", f"{process.cpu_percent(IDLE):.1f}% of a core")
-    say("Memory, after the restart", f"{process.memory_info().rss >> 20} MB")
-    say("A new Intent, against its time on an empty cluster", f"{one_more(team) / alone:.2f}x")
+    say("Restart, until ready", time.perf_counter() - began, "s", 15)
+    settle(stack)
+    say("Restart, until every waiting Intent is judged again", time.perf_counter() - began, "s")
+    before = writes(team.admin)
+    say(f"Idle for {idle} s, of a core", busy(stack, idle), "%", 2)
+    written = writes(team.admin) - before
+    say(" ".join(["Idle, writes but the Lease", *written]), written.total(), "", 0)
+    say("Memory, after the restart", megabytes(stack), "MB", 400)
+    say("A new Intent, against its time on an empty cluster", one_more(team) / alone, "x", 1.2)
 
 
-def clients(team, file):
+def commands(team, file):
     file.write_text(yaml.safe_dump(small("planned")))
-    for who, *command in (
-        (team.viewer, "status", "n0"),
-        (team.viewer, "status", "large"),
-        (team.approver, "inbox"),
-        (team.admin, "plan", "-f", str(file)),
+    for title, who, *command in (
+        ("status", team.viewer, "status", "n0"),
+        ("status, of 500 tasks", team.viewer, "status", "large"),
+        ("inbox", team.approver, "inbox"),
+        ("plan", team.admin, "plan", "-f", str(file)),
     ):
-        took = seconds(lambda who=who, command=command: who.intentctl(*command))
-        say(f"intentctl {' '.join(command[:2])}", f"{took:.2f} s")
+        say(f"intentctl {title}", seconds(who.intentctl, *command), "s", 1)
+
+
+def every_tool(agent):
+    """Yields a tool and its arguments at a time. Those that write get new Intents."""
+    own, unplanned = small(fresh_name()), intent(fresh_name(), open_goal("aim", success=["true"]))
+    yield "list_outcomes", {}
+    yield "plan_intent", {"manifest": own}
+    yield "submit_intent", {"manifest": own}
+    yield "revoke_intent", {"name": own["metadata"]["name"]}
+    yield "get_intent", {"name": "n0"}
+    yield "wait_intent", {"name": "n0"}
+    yield "query_subgraph", {"node": "n0"}
+    yield "get_evidence", {"node": "n0"}
+    yield "get_findings", {}
+    yield "impact", {"node": "n0"}
+    yield "semantic_diff", {"intent": "n0", "manifest": small("n0")}
+    yield "get_boundary", {"intent": "n0"}
+    agent.submit_intent(manifest=unplanned)
+    tasks = [task(goal, "aim") for goal in small(fresh_name())["spec"]["goals"]]
+    yield "propose_task_graph", {"name": unplanned["metadata"]["name"], "tasks": tasks}
+
+
+def tools(team):
     with agents.in_process(team.agent) as agent:
-        for tool, arguments in (
-            ("list_outcomes", {}),
-            ("get_intent", {"name": "n0"}),
-            ("plan_intent", {"manifest": small("planned")}),
-            ("query_subgraph", {"node": "n0"}),
-            ("get_evidence", {"node": "n0"}),
-            ("get_findings", {}),
-            ("impact", {"node": "n0"}),
-            ("get_boundary", {"intent": "n0"}),
-        ):
-            took = seconds(lambda tool=tool, arguments=arguments: agent.call(tool, **arguments))
-            say(f"MCP {tool}", f"{took:.2f} s")
+        times = {tool: [] for tool in agent.tools()}
+        for _ in range(3):
+            for tool, arguments in every_tool(agent):
+                times[tool].append(seconds(agent.call, tool, times=1, **arguments))
+    for tool, took in times.items():
+        assert took, f"the tool {tool} is not measured"
+        say(f"MCP {tool}", statistics.median(took), "s", 1)
 
 
 def pages(team):
@@ -82,7 +99,7 @@ def pages(team):
 
         home = team.namespace
         listed = "/intents", "a[href*='/intents/']"
-        say("Console, the first list after launch", f"{seconds(lambda: show(*listed), 1):.2f} s")
+        say("Console, the first list after launch", seconds(show, *listed, times=1), "s", 1)
         for title, *target in (
             ("list", *listed),
             ("inbox", "/", "a[href*='/decisions/']"),
@@ -90,21 +107,26 @@ def pages(team):
             ("500-task graph", f"/intents/{home}/large", "svg a"),
             ("health", "/health", "h1"),
         ):
-            say(f"Console, {title}", f"{seconds(lambda target=target: show(*target)):.2f} s")
+            say(f"Console, {title}", seconds(show, *target), "s", 1)
 
 
-def main(count):
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=10_000, help="Intents; default: %(default)s")
+    parser.add_argument("--idle", type=int, default=60, help="seconds; default: %(default)s")
+    options = parser.parse_args()
+    if min(options.size, options.idle) < 1:
+        parser.error("--size and --idle must be at least 1")
+    if not shutil.which("chromium"):
+        parser.error("chromium is not on PATH")
     with own_stack() as stack:
         team = Team(Api(stack))
-        controller(stack, team, count)
-        goals = (
-            applied(f"g{n}", config_map(f"g{n}"), dependsOn=[f"g{n // 2}"] * bool(n))
-            for n in range(500)
-        )
-        submit(team, *goals, name="large", lifecycle="Once").reaches("Succeeded", timeout=120)
-        clients(team, stack.root / "intent.yaml")
+        controller(stack, team, options.size, options.idle)
+        run_all(team, [of_steps("large", tree(500))])
+        commands(team, stack.root / "intent.yaml")
+        tools(team)
         pages(team)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10_000)
+    main()

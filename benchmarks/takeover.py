@@ -3,9 +3,9 @@
 The killed process is not reaped until the end, so its Lease has to expire, as after a lost node.
 """
 
+import argparse
 import os
 import signal
-import statistics
 import time
 
 from benchmarks.measuring import own_stack, say
@@ -32,10 +32,11 @@ def takeover(stack: Stack, number: signal.Signals) -> float:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with own_stack(controller=False) as stack:
         for number in (signal.SIGTERM, signal.SIGKILL, signal.SIGSTOP):
             times = [takeover(stack, number) for _ in range(RUNS)]
-            say(number.name, f"median {statistics.median(times):.1f} s, worst {max(times):.1f} s")
+            say(f"Takeover after {number.name}, the worst of {RUNS}", max(times), "s")
 
 
 if __name__ == "__main__":
