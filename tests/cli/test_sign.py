@@ -42,6 +42,7 @@ def test_a_rejection_is_signed_through_an_agent(cli, team, run, enact, tmp_path,
         finally:
             agent.terminate()
     run.stalls("Failed", "Rejected")
+    assert "verifies" in cli(team.viewer, "verify", "it")
 
 
 def test_a_choice_is_signed_as_the_server_will_store_it(cli, team, enact, tmp_path):
@@ -53,6 +54,7 @@ def test_a_choice_is_signed_as_the_server_will_store_it(cli, team, enact, tmp_pa
     signed = cli(team.viewer, "approve", "it", "--sign", key.path, *options, "-o", "json")
     team.deliverer().kubectl("create", "-f", "-", stdin=signed)
     run.reaches("Succeeded")
+    assert "verifies" in cli(team.viewer, "verify", "it")
 
 
 def test_a_terminal_is_asked_for_consent_and_then_for_the_passphrase(team, run, terminal, tmp_path):

@@ -137,7 +137,8 @@ def verify(
     from intentctl.cli.views import history as view
     from intentctl.client import histories, keys
     from intentctl.client.reading import readable
-    from intentctl.governance.verification import ending, faults
+    from intentctl.governance.proofs import faults
+    from intentctl.governance.verification import ending
 
     if file is not None and key_file is None:
         how = "add --keys FILE, with what `intentctl keys` printed on the cluster"
