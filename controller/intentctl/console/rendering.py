@@ -60,6 +60,6 @@ def render(template: str, /, **values: Any) -> web.Response:
     return web.Response(text=html, content_type="text/html")
 
 
-def done(message: str, *, to: str | None = None, **more: Any) -> web.Response:
-    """Answers a form. The browser shows the message, and reads the page again or goes `to` one."""
-    return web.json_response({"message": printable(message), "to": to, **more})
+def done(message: str, **more: Any) -> web.Response:
+    """Answers a form. The browser shows the message, and reads the page again."""
+    return web.json_response({"message": printable(message), **more})

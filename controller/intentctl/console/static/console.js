@@ -140,12 +140,7 @@ async function send(form, button) {
     const response = await request(url, { method: "POST", body });
     const json = response.headers.get("Content-Type").includes("json");
     const answer = json ? await response.json() : { message: await response.text() };
-    const { message, to } = answer;
-    if (response.ok && to) {
-      sessionStorage.setItem("toast", message);
-      location.assign(to);
-      return await pause(5000);
-    }
+    const { message } = answer;
     if (response.ok) {
       toast(message);
       // An update may have taken the form out of the page by now.
@@ -202,8 +197,6 @@ addEventListener("beforeunload", () => history.replaceState({ scroll: scrollY },
 async function start() {
   takeToken();
   if (!(await load())) return;
-  toast(sessionStorage.getItem("toast") ?? "");
-  sessionStorage.removeItem("toast");
   follow();
   const { user, server } = await (await request("/caller")).json();
   Object.assign(byId("caller"), { textContent: user, title: `${user}, at ${server}` });
