@@ -7,6 +7,8 @@ import json
 import pytest
 
 from intentctl.api.names import GROUP, HOLDS_LABEL
+from intentctl.api.status import PendingDecision
+from intentctl.client import stakes
 from intentctl.client.errors import ClientError
 from intentctl.client.knowledge import (
     get_boundary,
@@ -263,3 +265,20 @@ def test_bad_questions_are_refused_with_the_cause(team):
     ]:
         with pytest.raises(ClientError, match=cause):
             ask(team.admin, query, *arguments)
+
+
+def test_a_goal_answers_for_its_for_each_children(team):
+    each = applied("m", config_map("${{ item }}"), forEach={"items": "['a', 'b']"})
+    submit(team, each, applied("other", config_map("other"))).reaches("Succeeded")
+    found, home = ask(team.viewer, impact, "goal:it/m"), team.namespace
+    assert found.objects == [f"object:ConfigMap/{home}/{name}" for name in "ab"]
+    assert sorted(found.undoable) == [f"create ConfigMap {home}/{name}" for name in "ab"]
+    evidence = ask(team.viewer, get_evidence, "goal:it/m")
+    assert {entry.task for entry in evidence.entries} >= {"m[a]", "m[b]"}
+
+
+def test_a_choice_is_not_said_to_write_nothing(team):
+    choice = decision("go", options=[{"id": "few"}, {"id": "all"}])
+    goal = applied("a", config_map("a", v="${{ decisions.go.option }}"))
+    asked = PendingDecision.parse(submit(team, goal, reservedDecisions=[choice]).asks())
+    assert stakes.of_decision(asked) is stakes.Stake.STEERS

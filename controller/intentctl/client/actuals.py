@@ -8,7 +8,7 @@ from intentctl.api import outcomes
 from intentctl.api.base import Json
 from intentctl.api.status import ProblemError
 from intentctl.client.knowledge.answers import Gaps
-from intentctl.client.knowledge.dossiers import Dossier, dossier, keeps
+from intentctl.client.knowledge.dossiers import Dossier, dossier
 from intentctl.client.session import Session
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.discovery import Discovery
@@ -21,6 +21,7 @@ from intentctl.compiler.manifests import Reference
 from intentctl.compiler.ownership import Shape
 from intentctl.executors.protocol import placed
 from intentctl.executors.world import UnservedError, World
+from intentctl.runtime.standing import keeps
 
 MOST_OBJECTS = 500
 _AT_ONCE = 16

@@ -20,6 +20,8 @@ class Stake(Enum):
     CALLS = "Calls or runs"
     CHANGES = "Changes"
     CREATES = "Creates"
+    STEERS = "Steers later steps"
+    """A choice writes nothing, but what follows from it may, with no further vote."""
     STEP = "Human step"
     NOTHING = "Writes nothing"
 
@@ -38,7 +40,7 @@ _BY_FIRST_WORD = {
     "run": Stake.CALLS,
     "create": Stake.CREATES,
     "get": Stake.NOTHING,
-    "choose": Stake.NOTHING,
+    "choose": Stake.STEERS,
 }
 
 

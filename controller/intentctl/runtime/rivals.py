@@ -14,6 +14,7 @@ from intentctl.executors.world import Standing, World
 from intentctl.governance.overlaps import Stance, arbitration, classify
 from intentctl.governance.rules import Reservation
 from intentctl.runtime.ballots import Key
+from intentctl.runtime.standing import standing_of
 
 
 class Successors:
@@ -61,10 +62,7 @@ def standings(
             if error.passing:
                 raise
             return Standing.KEEPS
-        reasons = {c["reason"] for c in (intent or {}).get("status", {}).get("conditions", ())}
-        if not intent or intent["spec"]["desiredState"] == "Revoked" or "Superseded" in reasons:
-            return Standing.GONE
-        return Standing.KEEPS if intent["spec"]["lifecycle"] == "Continuous" else Standing.DONE
+        return standing_of(intent) if intent else Standing.GONE
 
     return standing
 

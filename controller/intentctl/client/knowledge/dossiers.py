@@ -18,7 +18,8 @@ from intentctl.engine.state import Run, State
 from intentctl.engine.wish import Contract
 from intentctl.engine.work import Outputs, work_of
 from intentctl.governance.history import History
-from intentctl.governance.verification import Fault, faults, flaws
+from intentctl.governance.proofs import faults
+from intentctl.governance.verification import Fault, flaws
 
 UNBOUND = "(none)"
 
@@ -63,13 +64,6 @@ class Dossier:
 
     def id(self, kind: Kind, *parts: object) -> NodeId:
         return node_id(kind, self.name, *parts)
-
-
-def keeps(intent: Json) -> bool:
-    """Whether it is meant to repair the objects that it applies."""
-    spec, conditions = intent["spec"], intent.get("status", {}).get("conditions", ())
-    gone = spec["desiredState"] == "Revoked" or any(c["reason"] == "Superseded" for c in conditions)
-    return spec["lifecycle"] == "Continuous" and not gone
 
 
 async def dossier(session: Session, name: str, gaps: Gaps) -> Dossier:

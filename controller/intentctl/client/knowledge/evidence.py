@@ -12,7 +12,7 @@ from intentctl.client.knowledge import nodes
 from intentctl.client.knowledge.answers import Answer, Gaps, compact, compact_parts, query
 from intentctl.client.knowledge.dossiers import Dossier, checked, dossier, history_of
 from intentctl.client.knowledge.nodes import NodeId
-from intentctl.client.knowledge.tasks import tasks_of
+from intentctl.client.knowledge.tasks import part_of, tasks_of
 from intentctl.client.session import Session
 from intentctl.client.statuses import readiness
 from intentctl.client.words import clipped
@@ -147,7 +147,7 @@ async def _sources(
 
 def _covers(root: NodeId, task: str) -> bool:
     task = task.removeprefix(UNDO_PREFIX).partition("/")[2] if _undoes(root, task) else task
-    return task == root.local or (root.kind == "goal" and task.startswith(f"{root.local}."))
+    return part_of(task, root.local) if root.kind == "goal" else task == root.local
 
 
 def _undoes(root: NodeId, task: str) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json
-from intentctl.client.knowledge.dossiers import Dossier, keeps
+from intentctl.client.knowledge.dossiers import Dossier
 from intentctl.client.knowledge.guards import Guard, guards_in
 from intentctl.client.knowledge.nodes import (
     Identity,
@@ -24,6 +24,7 @@ from intentctl.compiler.graph import goal_of
 from intentctl.compiler.hashing import canonical
 from intentctl.governance import ledger
 from intentctl.governance.history import History
+from intentctl.runtime.standing import keeps
 
 _LABEL = 120
 

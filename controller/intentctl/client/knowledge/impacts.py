@@ -7,10 +7,11 @@ from intentctl.client.knowledge import nodes
 from intentctl.client.knowledge.answers import Answer, Gaps, query
 from intentctl.client.knowledge.dossiers import Dossier, dossier, objects_of
 from intentctl.client.knowledge.nodes import SHARED, NodeId, Relation, object_id
-from intentctl.client.knowledge.tasks import tasks_of
+from intentctl.client.knowledge.tasks import part_of, tasks_of
 from intentctl.client.knowledge.users import User, users_of
 from intentctl.client.session import Session
 from intentctl.client.words import clipped
+from intentctl.compiler.graph import goal_of
 from intentctl.compiler.ordering import downstream
 from intentctl.engine.steps import undo_order
 
@@ -77,7 +78,7 @@ def _dependent(user: User, on: NodeId) -> Dependent:
 async def _of_part(session: Session, root: NodeId, gaps: Gaps) -> Impact:
     about = await dossier(session, root.intent, gaps)
     tasks = about.contract.graph.tasks
-    own = {id for id in tasks if root.local in ("", id) or id.startswith(f"{root.local}.")}
+    own = {id for id in tasks if not root.local or part_of(id, root.local)}
     if root.local and not own and root.local not in about.goals:
         raise nodes.absent(root, [str(about.id(root.kind, id)) for id in tasks], gaps.unread)
     reached = downstream(tasks.values(), own)
@@ -94,13 +95,19 @@ async def _of_part(session: Session, root: NodeId, gaps: Gaps) -> Impact:
         if id in reached and id not in own
     ]
     touched = await objects_of(session, about)
-    objects = list({object_id(o): None for id in tasks if id in reached for o in touched[id]})
+    place = {id: number for number, id in enumerate(tasks)}
+    in_order = sorted(
+        (id for id in touched if goal_of(id) in reached), key=lambda id: place[goal_of(id)]
+    )
+    objects = list({object_id(o): None for id in in_order for o in touched[id]})
     sharing: list[Dependent] = []
     with gaps.reading("the other Intents, which may share its objects"):
         shared = await users_of(session, objects, gaps, but=about.name)
         sharing = [_dependent(user, one) for one, users in shared.items() for user in users]
     goals = set(filter(None, map(about.goal_of, reached)))
-    decisions = {name for id in reached & progress.keys() for name in progress[id].decisions}
+    decisions = {
+        d for id, task in progress.items() if goal_of(id) in reached for d in task.decisions
+    }
     decisions |= {r.decision.id for r in about.contract.rules.reservations if r.goals & goals}
     scope = reached if root.local else None
     undoable, irreversible = _undo(about, scope)
@@ -127,7 +134,7 @@ def _undo(about: Dossier, tasks: set[str] | None) -> tuple[list[str], list[str]]
     base = state.run.base if state.run else 0
     steps = {key: step for key, step in state.steps.items() if step.run > base and step.effects}
     order, remains = undo_order(steps, judged=True)
-    concerned = {key: s for key, s in steps.items() if tasks is None or s.task in tasks}
+    concerned = {key: s for key, s in steps.items() if tasks is None or goal_of(s.task) in tasks}
     done = {undo.action: undo for step in concerned.values() for undo in step.happened}
     writes = {f"{undo.verb} {undo.target}" for undo in done.values()}
     undoable = [
@@ -143,6 +150,6 @@ def _undo(about: Dossier, tasks: set[str] | None) -> tuple[list[str], list[str]]
         for ask in state.asks.values()
         for shown in ask.actions
         if not shown.reversible and shown.action not in done
-        if tasks is None or shown.task in tasks
+        if tasks is None or goal_of(shown.task) in tasks
     }
     return undoable, [clipped(line) for line in (*left, *coming)]

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from intentctl.api.base import Model
 from intentctl.client.knowledge.dossiers import Dossier, capabilities_of
+from intentctl.compiler.graph import goal_of
 from intentctl.engine.state import State
 
 
@@ -22,6 +23,11 @@ class TaskNode(Model):
     """Those that are asked about it now, or that its writes were approved under."""
     parent: str | None = None
     """For a forEach child, the task that found its item."""
+
+
+def part_of(task: str, whole: str) -> bool:
+    """Whether a task is `whole`, or was made for it by a Recipe or a forEach."""
+    return whole in (task, goal_of(task)) or task.startswith(f"{whole}.")
 
 
 def tasks_of(about: Dossier) -> list[TaskNode]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from intentctl.api import outcomes
 from intentctl.api.base import Json
 from intentctl.client.knowledge.answers import Gaps
-from intentctl.client.knowledge.dossiers import UNBOUND, capabilities_of, keeps
+from intentctl.client.knowledge.dossiers import UNBOUND, capabilities_of
 from intentctl.client.knowledge.nodes import Identity, NodeId, Relation, identity_of
 from intentctl.client.scanning import scan
 from intentctl.client.session import Session
@@ -17,6 +17,7 @@ from intentctl.compiler import manifests
 from intentctl.compiler.actions import CAPABILITY_PREFIX
 from intentctl.engine.state import State
 from intentctl.runtime.records import DamagedError
+from intentctl.runtime.standing import keeps
 from intentctl.runtime.store import read_state
 
 _PLANS_READ_SINGLY = 32
