@@ -226,7 +226,7 @@ class Scope:
         try:
             result = _program(expression.source, expression.language).eval(data=data)
             value, erred = _plain(result), result.type() == cel.Type.ERROR
-        except (RuntimeError, TypeError, ValueError) as error:
+        except (RuntimeError, TypeError, ValueError, OverflowError) as error:
             raise CelError(_tidy(str(error))) from None
         if erred:
             raise CelError(_tidy(value))

@@ -13,10 +13,10 @@ from intentctl.api.base import Json, Model
 from intentctl.api.intent import MAX_GOALS, Goal, IntentSpec
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler.cookbook import Chosen, Cookbook
-from intentctl.compiler.goals import MAX_EXPRESSIONS
 from intentctl.compiler.graph import unique
 from intentctl.compiler.hashing import canonical
 from intentctl.compiler.scoping import Scoping, both, reads, renamed
+from intentctl.compiler.templates import MAX_EXPRESSIONS
 
 MAX_DEPTH = 8
 MAX_SIZE = 4 << 20

@@ -16,7 +16,6 @@ from intentctl.compiler.graph import DEFAULT_TIMEOUT, Fan, Task, checked_inputs,
 from intentctl.compiler.hashing import canonical, digest
 from intentctl.compiler.manifests import Reference
 
-MAX_EXPRESSIONS = 10_000
 DEFAULT_DEPTH = 3
 
 
@@ -37,9 +36,7 @@ class Expressions:
 
     def add(self, expression: cel.Expression, place: str) -> None:
         self._count += 1
-        if self._count > MAX_EXPRESSIONS:
-            message = f"{place}: an Intent has at most {MAX_EXPRESSIONS} expressions; split it"
-            raise ProblemError(Reason.LIMIT_EXCEEDED, message)
+        templates.check_count(self._count, place)
         try:
             self._reads |= cel.tasks_named(expression)
         except cel.CelError as error:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from math import isfinite
 from typing import Any
 
@@ -13,12 +14,14 @@ from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel
 
 MAX_RESOLVED = 2 << 20
+MAX_EXPRESSIONS = 10_000
 MAX_DEPTH = 100
 MAX_PLACE = 500
 """A place is made for each value, and a key may be as long as the input."""
 
 _OPENER = re.compile(r"\$?\$\{\{")
-_INSIDE = re.compile(rf"{cel.STRING_LITERAL}|[{{}}]", re.DOTALL)
+_COMMENT = r"//(?:(?!}})[^\n])*"
+_INSIDE = re.compile(rf"{_COMMENT}|{cel.STRING_LITERAL}|[{{}}]", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +41,22 @@ def escape(value: Any) -> Any:
     return value.replace("${{", "$${{") if isinstance(value, str) else value
 
 
+def check_count(expressions: int, place: str) -> None:
+    if expressions > MAX_EXPRESSIONS:
+        message = f"{place}: an Intent has at most {MAX_EXPRESSIONS} expressions; split it"
+        raise ProblemError(Reason.LIMIT_EXCEEDED, message)
+
+
 def parse(
     inputs: Json, place: str, language: cel.Language = "input"
 ) -> tuple[Json, list[Template]]:
     """The inputs with escapes undone and Templates in place of strings, and those Templates."""
     found: list[Template] = []
+    counted = count(1)
+
+    def expression(source: str, place: str) -> cel.Expression:
+        check_count(next(counted), place)
+        return cel.parse(source, language)
 
     def walk(value: Any, place: str, depth: int) -> Any:
         if depth > MAX_DEPTH:
@@ -55,7 +69,7 @@ def parse(
         if not isinstance(value, str) or "${{" not in value:
             return value
         try:
-            parts = tuple(cel.parse(s, language) if code else s for s, code in pieces(value))
+            parts = tuple(expression(s, place) if code else s for s, code in pieces(value))
         except cel.CelError as error:
             hint = "write $${{ for the literal text, and goals['a-b'] for an id with a hyphen"
             raise ProblemError(Reason.INVALID_SPEC, f"{place}: {error} ({hint})") from None
