@@ -8,6 +8,7 @@ from typing import Literal
 from intentctl.api.base import Json
 from intentctl.language.controlled.words import (
     HAN,
+    MAX_WORDS,
     Tokens,
     fold,
     keys,
@@ -61,12 +62,12 @@ def _unbulleted(text: str) -> str:
     return text[bullet.end() :].strip() if (bullet := _BULLET.match(fold(text[:8]))) else text
 
 
-def line(text: str) -> Line:
+def line(text: str, room: int = MAX_WORDS) -> Line:
     text, heading, label = _unbulleted(text), None, ""
     if found := _HEADING.match(fold(text[:120])):
         heading = next(s for s, hit in zip(_HEADINGS, found.groups(), strict=False) if hit)
         text, label = _unbulleted(text[found.end() :]), found.groups()[-1] or ""
-    words, note, more = trimmed(tokens(text)), None, {}
+    words, note, more = trimmed(tokens(text, room)), None, {}
     if keys(words[-2:]) == ("+", "") and isinstance(words[-1].value, dict):
         words, more = words[:-2], words[-1].value
     if keys(words[-3:]) == ("(", "", ")") and words[-2].kind == "quoted":
@@ -75,7 +76,11 @@ def line(text: str) -> Line:
 
 
 def lines(text: str) -> Iterator[Line]:
-    return (one for one in map(line, text.splitlines()) if one.heading or one.text)
+    room = MAX_WORDS
+    for row in text.splitlines():
+        room -= len((one := line(row, room)).words)
+        if one.heading or one.text:
+            yield one
 
 
 def heading(section: Section, label: str, language: str) -> str:

@@ -8,7 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
+from intentctl.api.status import ProblemError, Reason
+from intentctl.compiler.hashing import storable
 from intentctl.language.vocabulary import SIMPLIFIED
+
+MAX_WORDS = 200_000
 
 _FOLDED = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -45,9 +49,12 @@ def fold(text: str) -> str:
     return text.translate(_FOLDED)
 
 
-def tokens(text: str) -> list[Token]:
+def tokens(text: str, room: int = MAX_WORDS) -> list[Token]:
     folded, found, at, unclosed = fold(text), [], 0, False
     while match := _TOKEN.search(folded, at):
+        if len(found) >= room:
+            fault = f"a controlled intent has at most {MAX_WORDS} words and marks"
+            raise ProblemError(Reason.LIMIT_EXCEEDED, fault)
         word, start = match[0], match.start()
         token = None
         if not unclosed and (word[0] in '`"[{' or text[start] in _CLOSERS):
@@ -66,7 +73,9 @@ def _enclosed(text: str, start: int, opener: str) -> Token | None:
             value = orjson.loads(text[start:end])
         except (ValueError, RecursionError):
             return None
-        return Token("quoted" if isinstance(value, str) else "json", "", value, start, end)
+        if isinstance(value, str):
+            return Token("quoted", "", value, start, end)
+        return Token("json", "", value, start, end) if storable(value) else None
     closer = opener if opener[0] == "`" else _CLOSERS.get(text[start])
     if not closer or (end := text.find(closer, start + len(closer))) < 0:
         return None
