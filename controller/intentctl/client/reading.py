@@ -31,7 +31,7 @@ def readable(history: History) -> Iterator[None]:
     """An altered entry may hold anything."""
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
         advice = "`intentctl verify` shows whether they were altered"
         raise ClientError(f"entries of Intent {history.intent} make no sense; {advice}") from None
 

@@ -18,6 +18,7 @@ ANCHORS = STARTED, LOST
 """The entries that say which revision the following ones serve."""
 _ENDS = "RunSucceeded", "RunFailed", "RunRevoked", "RunSuperseded"
 
+_YEAR_3000 = 32_503_680_000
 _SHAPE: dict[str, type | tuple[type, ...]] = {"n": int, "run": int, "at": (int, float)}
 _SHAPE |= dict.fromkeys(("prev", "event", "actor", "task", "cause", "rev", "attached"), str)
 _SHAPE |= {"evidence": dict}
@@ -76,7 +77,8 @@ def read(line: str) -> Json:
     found = orjson.loads(line)
     if isinstance(found, dict):
         entry = {"task": "", "cause": "", "rev": "", "attached": "", "evidence": {}} | found
-        if all(isinstance(entry.get(key), kind) for key, kind in _SHAPE.items()):
+        shaped = all(isinstance(entry.get(key), kind) for key, kind in _SHAPE.items())
+        if shaped and 0 <= entry["at"] < _YEAR_3000:
             return entry
     raise ValueError("it is not a ledger entry")
 

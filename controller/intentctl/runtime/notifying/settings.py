@@ -90,7 +90,7 @@ def parse(text: bytes) -> list[Receiver]:
         raise SettingsError(f"it is over {_LARGEST >> 10} KiB")
     try:
         documents = [found for found in yaml.load_all(text, _Loader) if found]
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         raise SettingsError(f"{f'line {mark.line + 1}' if mark else 'it'} is not YAML") from None
     if len(documents) > 1 or not all(isinstance(found, dict) for found in documents):
