@@ -73,6 +73,7 @@ def bomb():
         ('{"x": NaN}', "in.yaml:1: a number is not finite"),
         ('{"a": 1\n"b": 2}', "in.yaml:2: not valid JSON"),
         (HEAD + "data:\n\tk: v", "YAML indents with spaces"),
+        ('// note\n{\n"a": 1}', "a comment begins with #"),
         (HEAD + "x: \0", "in.yaml:4: not valid YAML"),
         (HEAD.encode("utf-16"), "in.yaml:1: this is not UTF-8"),
         (HEAD + "---\n- a", "in.yaml:5: expected a Kubernetes object"),

@@ -67,6 +67,11 @@ def test_a_rearranged_workbook_reads_the_same(book, read):
     assert found.edits == []
 
 
+def test_a_command_in_full_width_letters_is_read(book, read):
+    book["Intents"]["B2"] = "".join(chr(ord(letter) + 0xFEE0) for letter in "Pause")
+    assert [(order.command, order.fault) for order in read(book).orders] == [("pause", "")]
+
+
 def test_an_edited_status_is_reported_and_stops_no_command(book, read):
     book["Intents"]["D2"] = book["Task ledger"]["D2"] = "Succeeded"
     found = read(book)

@@ -20,7 +20,7 @@ from intentctl.language.menu import Menu, menu
 
 def read_text(file: str) -> str:
     if "\0" in (text := given.text(file, MAX_TEXT)):
-        raise ClientError(f"{given.name_of(file)}: this is not UTF-8 text; save it as UTF-8")
+        raise ClientError(f"{given.name_of(file)}: it holds a NUL; save it as plain UTF-8 text")
     return text
 
 

@@ -61,6 +61,7 @@ def load(text: str, source: str) -> list[tuple[str, Any]]:
             raise OverLimitError(f"{source}:{line}", _TOO_DEEP) from None
         near = "".join(text.split("\n")[max(line - 2, 0) : line])
         fault += "".join(f"; {hint}" for sign, hint in _HINTS.items() if sign in near)
+        fault += "; a comment begins with #, not //" * text.lstrip().startswith("//")
         raise not_json or UnreadableError(f"{source}:{line}", f"not valid YAML: {fault}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1

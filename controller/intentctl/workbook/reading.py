@@ -1,5 +1,6 @@
 """Finds the commands in a workbook, and the cells that were edited in vain. It asks no cluster."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -51,6 +52,11 @@ class Book:
 
 def _plain(title: object) -> str:
     return "".join(filter(str.isalnum, str(title)[:100])).casefold()
+
+
+def _command(typed: str) -> str:
+    """An input method may have typed it in full-width letters."""
+    return clipped(unicodedata.normalize("NFKC", typed.strip()[:100]).casefold(), 40)
 
 
 def _titles(*tables: Table) -> set[str]:
@@ -120,7 +126,7 @@ class _Sheet:
     def order(self, row: int) -> Order | None:
         if (given := self.value(row, COMMAND)) is None:
             return None
-        command = "(a formula)" if given is Formula else clipped(str(given).strip().casefold(), 40)
+        command = "(a formula)" if given is Formula else _command(str(given))
         said = ["" if (v := self.value(row, c)) is None else str(v).strip() for c in INPUTS[1:]]
         key = self.keys.get(row)
         return Order(self.grid.title, row, command, key, self._fault(row, command) or "", *said)
