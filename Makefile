@@ -5,7 +5,7 @@ BENCHMARKS ?= speed load scale recurring takeover
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: bench soak demo test slow model evaluate lint crds image install pins
+.PHONY: bench soak demo test slow fuzz model evaluate lint crds image install pins
 
 demo: install
 	$(BIN)/intentctl demo
@@ -17,6 +17,10 @@ test: install
 
 slow: install
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m slow --timeout 900 $(PYTEST_ARGS)
+
+# FUZZ_SEED=1 tries other inputs.
+fuzz: install
+	FUZZ_EXAMPLES=5000 $(BIN)/pytest tests/fuzz --numprocesses 2 --timeout 0 $(PYTEST_ARGS)
 
 model: install
 	MODEL_MOVES=100000 $(BIN)/pytest tests/model -s --timeout 0

@@ -27,6 +27,10 @@ class Agent:
     def tools(self):
         return {tool.name: tool for tool in self._portal.call(self._client.list_tools).tools}
 
+    def answer(self, tool, **arguments):
+        """Whether it is a refusal or not."""
+        return self._portal.call(self._client.call_tool, tool, arguments).structured_content
+
     def call(self, tool, failing=False, **arguments):
         result = self._portal.call(self._client.call_tool, tool, arguments)
         assert result.is_error == failing, result.content

@@ -44,8 +44,8 @@ def many_values():
 
 
 def long_keys():
-    """Each value's path is a megabyte long."""
-    return json.dumps(intent("it", computed("a", {"k" * 1_000_000: [0] * 200_000})))
+    """Each value's path is as long as half the file."""
+    return json.dumps(intent("it", computed("a", {"k" * 600_000: [0] * 300_000})))
 
 
 def unknown_fields():
