@@ -5,7 +5,7 @@ import json
 import pytest
 
 from intentctl.api.status import ProblemError
-from intentctl.compiler import cel, templates
+from intentctl.compiler import cel, fields, templates
 from intentctl.governance import ledger
 from intentctl.language import controlled
 from intentctl.runtime.notifying import settings
@@ -42,6 +42,11 @@ def test_quotes_and_braces_in_a_comment_are_not_scanned():
 def test_expressions_are_counted_before_they_are_compiled():
     with pytest.raises(ProblemError, match="at most 10000 expressions"):
         templates.parse({"a": "${{ 1 }}" * 10_000 + "${{ ( }}"}, "inputs")
+
+
+def test_a_long_key_is_not_copied_for_each_change_under_it():
+    before, after = ({"k" * 100_000: {"a": n, "b": n}} for n in (1, 2))
+    assert [change.path[499:] for change in fields.changes(before, after)] == ["k….a", "k….b"]
 
 
 def test_json_too_deep_to_store_is_not_understood():

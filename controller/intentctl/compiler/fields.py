@@ -8,6 +8,7 @@ import orjson
 
 from intentctl.api.base import Json
 from intentctl.compiler.ownership import UNKNOWN, Identity, Shape
+from intentctl.compiler.templates import MAX_PLACE
 
 _PLAIN_KEY = re.compile(r"[-\w]+")
 _KEY_DEFAULTS = {"protocol": "TCP"}
@@ -186,7 +187,7 @@ def revert(
         items, old_items, new_items = dict(lists[0]), lists[1], lists[2]
         shapes = shape.items(keys)
         for identity in old_items | new_items:
-            place = f"{path}[{_label(identity)}]"
+            place = f"{_short(path)}[{_label(identity)}]"
             now, was, became = (found.get(identity) for found in lists)
             if was is None and now not in (None, became):
                 left.append(place)  # half an item would not be valid
@@ -234,13 +235,18 @@ def changes(before: Any, after: Any, shape: Shape = UNKNOWN, path: str = "") -> 
                 change
                 for i in old | new
                 for change in changes(
-                    old.get(i), new.get(i), shapes.get(i, UNKNOWN), f"{path}[{_label(i)}]"
+                    old.get(i), new.get(i), shapes.get(i, UNKNOWN), f"{_short(path)}[{_label(i)}]"
                 )
             ]
     return [Change(path, before, after)]
 
 
+def _short(path: str) -> str:
+    return path if len(path) <= MAX_PLACE else f"{path[:MAX_PLACE]}…"
+
+
 def _join(path: str, key: str) -> str:
+    path = _short(path)
     if _PLAIN_KEY.fullmatch(key):
         return f"{path}.{key}" if path else key
     return f"{path}[{orjson.dumps(key).decode()}]"
