@@ -162,6 +162,12 @@ WORKBOOKS = {
         lambda: x.workbook("xl/workbook.xml", b"</sheets>", SHEET * 50_000),
         "too large",
     ),
+    "merged": (
+        lambda: x.sheet(
+            b"<autoFilter", b"<mergeCells>%b</mergeCells>" % (b'<mergeCell ref="A9:B9"/>' * 5000)
+        ),
+        "1,000 merged",
+    ),
     "long-text": (lambda: x.shared_text(50 << 20, 900_000), "too large"),
     "one-text-often": (lambda: x.shared_text(32_000, 900_000), "too large"),
 }

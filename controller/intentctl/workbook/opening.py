@@ -21,6 +21,7 @@ MOST_SHEET_ROWS = 50_000
 MOST_PARTS = 500
 MOST_OTHER_TAGS = 100_000
 """In the styles, the list of sheets, and all else that is parsed whole."""
+MOST_RANGES = 1000
 MOST_MEMORY = 768 << 20
 HEADER_WITHIN = 50
 _OLE = b"\xd0\xcf\x11\xe0"
@@ -124,6 +125,8 @@ def _grid(archive: _Archive, book: Any, sheet: Any, is_header: Callable[[Cells],
         if _is_hidden(said, "width")
     ]
     grid.merged = list(parser.merged_cells.mergeCell) if parser.merged_cells else []
+    if len(grid.merged) + len(grid.hidden_columns) > MOST_RANGES:
+        raise _TooLargeError(f"a sheet has at most {MOST_RANGES:,} merged or hidden ranges")
     return grid
 
 

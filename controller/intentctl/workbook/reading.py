@@ -183,12 +183,17 @@ def _clash(order: Order, other: Order) -> str | None:
 
 def _without_clashes(orders: list[Order]) -> Iterator[Order]:
     """A refused command counts too: its author did not want the other one alone."""
-    by_intent: dict[str, list[Order]] = defaultdict(list)
+    alike: dict[tuple[str, str], list[Order]] = defaultdict(list)
     for order in orders:
         if order.key and order.key.uid and order.command in tuple(Verb):
-            by_intent[order.key.uid].append(order)
+            alike[order.key.uid, order.key.digest].append(order)
+            alike[order.key.uid, order.command].append(order)
     for order in orders:
-        others = by_intent[order.key.uid] if order.key and not order.fault else []
+        key = None if order.fault else order.key
+        # Two of each kind stand for all, as one of them may be this order.
+        others = (
+            [o for kind in (key.digest, *Verb) for o in alike[key.uid, kind][:2]] if key else []
+        )
         clashes = filter(None, (_clash(order, other) for other in others if other is not order))
         yield replace(order, fault=order.fault or next(clashes, ""))
 
