@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rich.cells import cell_len, chop_cells
-from rich.console import Console
+from rich.console import COLOR_SYSTEMS, Console
 from rich.text import Text
 
 from intentctl.client.words import count as count
@@ -30,15 +30,15 @@ class Screen:
         self._held = held
         fitted = max(self.console.width, 20) if self.console.file.isatty() else sys.maxsize
         self._width = width or fitted
-        self._plain = self._width == sys.maxsize and not (held or self.console.is_terminal)
-        """For a pipe or a file: no style and no wrapping, which take most of a long list's time."""
 
     def say(self, *parts: Part, lead: Part = "", hang: Part | None = None) -> None:
         """One line after `lead`. Each row that it wraps onto begins with `hang`."""
-        if self._plain:
-            self._print(_bare(lead) + printable("".join(map(_bare, parts))))
+        safe = [_safe(part) for part in parts]
+        widest = cell_len("".join(map(_bare, (lead, hang or "  ", *safe))))
+        if not self._held and widest <= self._width:  # laying out takes most of a long list's time
+            self._print(lead, *safe)
             return
-        text = Text.assemble(*map(_safe, parts))
+        text = Text.assemble(*safe)
         first = Text.assemble(lead)
         rest = Text.assemble(hang) if hang else first + "  "
         room = max(self._width - max(first.cell_len, rest.cell_len), 8)
@@ -57,7 +57,11 @@ class Screen:
 
     def command(self, line: str) -> None:
         """A line to copy, made only of names and digests. It is left for the terminal to wrap."""
-        self._write(Text(f"  {printable(line)}", "cyan"))
+        part = f"  {printable(line)}", "cyan"
+        if self._held:
+            self.lines.append(Text(*part))
+        else:
+            self._print(part)
 
     def _write(self, line: Text) -> None:
         if self._held:
@@ -67,8 +71,15 @@ class Screen:
         else:
             self._print(line.plain)
 
-    def _print(self, line: str) -> None:
-        print(line, file=self.console.file, flush=True)
+    def _print(self, *parts: Part) -> None:
+        print("".join(map(self._styled, parts)), file=self.console.file, flush=True)
+
+    def _styled(self, part: Part) -> str:
+        if isinstance(part, str) or not (colours := self.console.color_system):
+            return _bare(part)
+        style = self.console.get_style(part[1])
+        style = style.without_color if self.console.no_color else style
+        return style.render(part[0], color_system=COLOR_SYSTEMS[colours])
 
 
 def _bare(part: Part) -> str:
