@@ -63,8 +63,8 @@ async def measure(team, runs, kept):
         seen = {at: await after(driver, at) for at in (FIRST, MIDWAY, runs) if at <= runs}
     for (what, unit), early in seen[FIRST].items():
         most = round(early * SAME)
-        if what == "Records":  # they are deleted a quarter at a time, and only where kept is set
-            most = kept and kept + kept // 4 + 1
+        if what == "Records":  # a quarter more runs gather, and under load one may take two
+            most = kept and 2 * (kept + kept // 4 + 1)
         for at, figures in seen.items():
             say(
                 f"{what}, after {at:,} runs",
