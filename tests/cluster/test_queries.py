@@ -1,4 +1,4 @@
-"""The six queries and the outline, asked with a caller's own rights."""
+"""The six queries and the task graph, asked with a caller's own rights."""
 
 import asyncio
 import base64
@@ -15,9 +15,9 @@ from intentctl.client.knowledge import (
     get_evidence,
     get_findings,
     impact,
-    outlines,
     query_subgraph,
     semantic_diff,
+    task_graph,
 )
 from intentctl.client.session import open_session
 from tests.support import applied, config_map, eventually, intent, manifest
@@ -51,7 +51,7 @@ def test_a_gated_release_is_explained_before_and_after_its_vote(team):
     pending, live = run.asks(), f"object:ConfigMap/{team.namespace}/live"
     run.ignores(run.vote(pending | {"digest": "sha256:" + "0" * 64}))
 
-    tasks = ask(team.viewer, outlines.stored, "it").tasks
+    tasks = ask(team.viewer, task_graph, "it").tasks
     assert [(t.id, t.state, t.needs, t.decisions) for t in tasks] == [
         ("preview", "Done", [], []),
         ("live", "AwaitingApproval", ["preview"], ["go"]),
@@ -154,7 +154,7 @@ def test_impact_finds_users_through_recipes_and_what_cannot_be_undone(team, tool
     ]
     submit(team, goals()[0], ticket, nonGoals=[KEEP]).reaches("Succeeded", run=2)
     assert users(f"capability:{tickets}") == [("intent:it", "uses")]
-    assert ask(team.viewer, outlines.stored, "it").tasks[1].capability == tickets
+    assert ask(team.viewer, task_graph, "it").tasks[1].capability == tickets
     assert "Capabilities of it" in ask(team.viewer, impact, "capability:other").unread[0]
     cooked = ask(team.viewer, query_subgraph, "cooked")
     assert ("task:cooked/n", "uses", f"recipe:{team.namespace}/r") in edges(cooked)
@@ -207,7 +207,7 @@ def test_what_the_caller_may_not_read_is_named_and_not_taken_as_empty(team):
     narrow = team.admin.as_user("narrow")
     team.grant(narrow, ["get"], ["intents"], [GROUP])
 
-    assert {task.state for task in ask(narrow, outlines.stored, "it").tasks} == {"Unknown"}
+    assert {task.state for task in ask(narrow, task_graph, "it").tasks} == {"Unknown"}
     evidence = ask(narrow, get_evidence, "it")
     assert evidence.history is None
     assert "the history of Intent it: no right to read" in evidence.unread

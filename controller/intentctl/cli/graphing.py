@@ -42,7 +42,7 @@ def graph(
     from intentctl.cli.views import diagram
     from intentctl.client.knowledge import outlines
 
-    outline = call.run(lambda s: outlines.stored(s, name)) if name else _of(call, files or [])
+    outline = call.run(lambda s: outlines.task_graph(s, name)) if name else _of(call, files or [])
     warn([f"not shown: {gap}" for gap in outline.unread])
     if output is Format.JSON:
         print_json(outline)

@@ -5,6 +5,7 @@ from intentctl.client.knowledge.diffs import semantic_diff
 from intentctl.client.knowledge.evidence import get_evidence
 from intentctl.client.knowledge.findings import get_findings
 from intentctl.client.knowledge.impacts import impact
+from intentctl.client.knowledge.outlines import task_graph
 from intentctl.client.knowledge.subgraphs import query_subgraph
 
 __all__ = [
@@ -14,4 +15,5 @@ __all__ = [
     "impact",
     "query_subgraph",
     "semantic_diff",
+    "task_graph",
 ]

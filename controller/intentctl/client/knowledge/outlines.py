@@ -6,7 +6,7 @@ from intentctl.api.base import Json, Model
 from intentctl.client import bundles, recipes
 from intentctl.client.contracts import compile_contract
 from intentctl.client.errors import ClientError
-from intentctl.client.knowledge.answers import Answer, Gaps
+from intentctl.client.knowledge.answers import Answer, Gaps, query
 from intentctl.client.knowledge.dossiers import Dossier, dossier
 from intentctl.client.knowledge.tasks import TaskNode, tasks_of
 from intentctl.client.session import Session
@@ -34,9 +34,11 @@ class Outline(Answer):
     decisions: list[Gate]
 
 
-async def stored(session: Session, name: str) -> Outline:
+@query
+async def task_graph(session: Session, intent: str) -> Outline:
+    """Every task of an Intent's latest run, with what it needs and how far it has come."""
     gaps = Gaps()
-    return _outline(await dossier(session, name, gaps), gaps)
+    return _outline(await dossier(session, intent, gaps), gaps)
 
 
 def written(manifest: Json, namespace: str | None) -> Outline | None:
