@@ -30,7 +30,7 @@ def test_a_write_is_not_sent_if_the_lease_lapses_while_it_connects(team):
             path = team.admin.path("ConfigMap")
             await replace(connection, fence=fence).call("POST", path, config_map(name))
 
-    with pytest.raises(ApiError):
+    with pytest.raises(ApiError, match=r"^not sent"):
         asyncio.run(write("late", lapsing=True))
     asyncio.run(write("timely", lapsing=False))
     assert [bool(team.admin.find("ConfigMap", name)) for name in ("late", "timely")] == [

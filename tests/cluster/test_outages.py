@@ -1,6 +1,7 @@
 """The controller rides out a bad API server, and neither exits nor misses anything."""
 
 import asyncio
+import socket
 import threading
 import time
 from contextlib import closing
@@ -11,7 +12,9 @@ import yaml
 from aiohttp import web
 
 from intentctl.api import names
+from intentctl.cluster.connection import ApiError, connect
 from intentctl.dev.commands import SOCKETS
+from intentctl.executors.refusals import problem
 from tests.support import Api, Team, applied, config_map, eventually, manifest
 from tests.support.operators import Toolbox, completed
 from tests.support.proxy import WatchProxy
@@ -91,6 +94,28 @@ def test_deletions_in_the_gap_of_a_compacted_watch_are_found(proxied, team):
     eventually(lambda: deleted.events()[-1] == "Deleted")
     new.reaches("Succeeded")
     eventually(lambda: replica.page("/readyz")[0] == 200)
+
+
+def test_a_403_just_after_an_outage_fails_no_run(team):
+    """A server that is starting answers so, until it has read its roles."""
+
+    async def reason(connection):
+        with pytest.raises(ApiError) as refusal:
+            await connection.acting_as("nobody").call("GET", team.admin.path("ConfigMap"))
+        return problem(refusal.value, "goal a").problem.reason
+
+    async def before_during_and_after(closed_port):
+        async with connect(str(team.admin.stack.kubeconfig)) as connection:
+            reasons, settings = [], connection.credentials.settings
+            for host in (settings.host, f"https://127.0.0.1:{closed_port}", settings.host):
+                settings.host = host
+                reasons.append(await reason(connection))
+            return reasons
+
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        reasons = asyncio.run(before_during_and_after(closed.getsockname()[1]))
+    assert reasons == ["Refused", "Unavailable", "Unavailable"]
 
 
 @pytest.mark.slow

@@ -12,6 +12,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 from urllib.parse import urlencode
 
@@ -37,6 +38,7 @@ METADATA_LIST = f"{JSON};as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,{JSON}"
 
 WATCH_SECONDS = 60
 _RELOAD_SECONDS = 300
+_STARTING_SECONDS = 30
 _TIMEOUT = aiohttp.ClientTimeout(total=35)
 _WATCH_TIMEOUT = aiohttp.ClientTimeout(total=WATCH_SECONDS + 10, sock_connect=10)
 _FAILURES = "0", "401", "403", "429", "5xx"
@@ -156,6 +158,17 @@ def _read(path: str) -> str:
         return file.read().strip()
 
 
+@dataclass(slots=True)
+class _Outage:
+    """When the server last took no connection. All copies of a Connection share it."""
+
+    seen_at: float = -inf
+
+    @property
+    def recent(self) -> bool:
+        return time.monotonic() < self.seen_at + _STARTING_SECONDS
+
+
 @dataclass(frozen=True, slots=True)
 class Connection:
     credentials: Credentials
@@ -166,6 +179,7 @@ class Connection:
     fence: Fence = lambda: None
     """Asked before each request, and again before its body is sent."""
     failures: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_FAILURES, 0))
+    outage: _Outage = field(default_factory=_Outage)
 
     def acting_as(self, user: str, groups: Iterable[str] = ()) -> "Connection":
         headers = [("Impersonate-User", user), *(("Impersonate-Group", g) for g in groups)]
@@ -202,7 +216,9 @@ class Connection:
         except orjson.JSONDecodeError:
             body = None
         text = content[:300].decode(errors="replace").strip()
-        refusal = ApiError(status, body if isinstance(body, dict) else {"message": text})
+        # A server that is starting forbids everything, until it has read its roles and policies.
+        meant = 429 if status == 403 and self.outage.recent else status
+        refusal = ApiError(meant, body if isinstance(body, dict) else {"message": text})
         if not (status == 429 and refusal.causes):
             self.count(status)
         return refusal
@@ -287,6 +303,10 @@ class Connection:
             raise self._unreachable(error) from None
 
     def _unreachable(self, error: Exception) -> ApiError:
+        if isinstance(error.__cause__, ApiError):  # the fence kept its body back
+            return error.__cause__
+        if isinstance(error, aiohttp.ClientConnectorError):
+            self.outage.seen_at = time.monotonic()
         self.count(0)
         return ApiError(
             0, {"message": f"no answer from the API server: {str(error) or 'timed out'}"}

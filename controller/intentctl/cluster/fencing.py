@@ -10,7 +10,7 @@ Fence = Callable[[], None]
 
 
 class FencedBody(aiohttp.BytesPayload):
-    """If the fence raises, the request fails as on a broken connection."""
+    """If the fence raises, nothing is sent, and its error is the cause of aiohttp's."""
 
     def __init__(self, body: bytes, fence: Fence) -> None:
         super().__init__(body)
