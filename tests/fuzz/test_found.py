@@ -53,3 +53,8 @@ def test_json_too_deep_to_store_is_not_understood():
     goal = json.dumps({"id": "a", "outcome": "value.computed", "inputs": "@"})
     deep = goal.replace('"@"', '{"a":' * 400 + "1" + "}" * 400)
     assert controlled.parse(f"Goal: {deep}", shipped())["openQuestions"]
+
+
+def test_a_fault_beside_a_character_that_is_not_ascii():
+    with pytest.raises(cel.CelError, match="Illegal escape"):
+        cel.parse("'\\中'", "input")

@@ -185,6 +185,8 @@ def _environment(language: Language) -> cel.Env:
 def _program(source: str, language: Language) -> cel.Expression:
     try:
         return _environment(language).compile(source)
+    except UnicodeDecodeError as error:  # its message quotes the source, cut inside a character
+        raise CelError(_tidy(error.object.decode(errors="replace"))) from None
     except RuntimeError as error:
         raise CelError(_tidy(str(error))) from None
 
