@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from intentctl.api import names
-from intentctl.client.archive import Folder
+from intentctl.client.places import Folder
 from intentctl.dev import binaries
 from tests.support import applied, config_map, eventually, refused
 from tests.support.runs import submit

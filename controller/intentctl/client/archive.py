@@ -1,20 +1,18 @@
 """Copies of Records in a folder or on S3, at NAMESPACE/INTENT/UID/RECORD.json. None is replaced."""
 
 import json
-import os
 import re
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import Protocol, TypeVar
+from contextlib import contextmanager
+from typing import TypeVar
 
 from pydantic import ValidationError
 
 from intentctl.api.base import Model, explain
-from intentctl.client import bulk, given
+from intentctl.client import bulk
 from intentctl.client.errors import ClientError
+from intentctl.client.places import Bucket, Folder, Place
 from intentctl.compiler.hashing import canonical, digest
 from intentctl.governance import ledger
 from intentctl.governance.history import History, Stored, Tail, merged
@@ -24,82 +22,10 @@ M = TypeVar("M", bound=Model)
 _PART = r"([a-z0-9][-.a-z0-9]*)"
 _KEY = re.compile(rf"{_PART}/{_PART}/{_PART}/(_checkpoint-)?{_PART}\.json")
 _AT_ONCE = 16
-_LARGEST = 8 << 20
-"""A file holds one object of the cluster."""
 
 
 class DamagedCopyError(ClientError):
     """A file is not what it should be."""
-
-
-class Place(Protocol):
-    def keys(self, prefix: str) -> list[str]: ...
-    def get(self, key: str) -> bytes | None: ...
-    def put(self, key: str, content: bytes) -> None: ...
-
-
-class Folder:
-    def __init__(self, root: str) -> None:
-        self._root = Path(root)
-
-    def keys(self, prefix: str) -> list[str]:
-        self._root.stat()
-        files = (self._root / prefix).rglob("*.json")
-        return [file.relative_to(self._root).as_posix() for file in files]
-
-    def get(self, key: str) -> bytes | None:
-        file = self._root / key
-        return given.content(str(file), _LARGEST) if file.exists() else None
-
-    def put(self, key: str, content: bytes) -> None:
-        """Whole and on the disk before it returns, as the original may be pruned next."""
-        file = self._root / key
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
-            with open(draft := Path(scratch, "draft"), "wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(file)
-        folder = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
-class Bucket:
-    def __init__(self, url: str) -> None:
-        try:
-            from obstore.exceptions import BaseError
-            from obstore.store import S3Store
-        except ImportError:
-            raise ClientError("S3 needs an extra: pip install 'intent-controller[s3]'") from None
-        self._errors = BaseError, ValueError
-        with self._as_os_errors():
-            self._store = S3Store.from_url(url)
-
-    @contextmanager
-    def _as_os_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except self._errors as error:
-            raise OSError(error) from None
-
-    def keys(self, prefix: str) -> list[str]:
-        with self._as_os_errors():
-            return [item["path"] for page in self._store.list(prefix or None) for item in page]
-
-    def get(self, key: str) -> bytes | None:
-        with self._as_os_errors(), suppress(FileNotFoundError):
-            if (found := self._store.get(key)).meta["size"] > _LARGEST:
-                raise given.too_large(key, _LARGEST)
-            return bytes(found.bytes())
-        return None
-
-    def put(self, key: str, content: bytes) -> None:
-        with self._as_os_errors():
-            self._store.put(key, content)
 
 
 def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:

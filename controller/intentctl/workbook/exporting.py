@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from intentctl.client.archive import Folder
 from intentctl.client.errors import ClientError
+from intentctl.client.places import save
 from intentctl.client.session import Session
 from intentctl.workbook import reading, rows, snapshot, writing
 from intentctl.workbook.receipts import Receipts
@@ -66,7 +66,6 @@ def _prepare(path: Path, *, force: bool) -> int | None:
 def _replace(path: Path, content: bytes, before: int | None, *, force: bool) -> None:
     if not force and _version(path) != before:  # it was saved while the cluster was read
         _spare(path)
-    real = path.resolve()
-    Folder(str(real.parent)).put(real.name, content)
+    save(path.resolve(), content)
     with suppress(OSError):
         Receipts(path).file.unlink()
