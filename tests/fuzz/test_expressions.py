@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 
+from hypothesis import note
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
@@ -18,7 +19,7 @@ from intentctl.compiler.ownership import Shape
 from intentctl.compiler.scoping import renamed
 from intentctl.compiler.timetable import timetable
 from tests.support import expressions
-from tests.support.fuzzing import fuzz, mangled, values, words
+from tests.support.fuzzing import chances, fuzz, mangled, values, words
 
 SOURCES = [
     "goals.a.outputs.list.all(x, x > 0 && has(goals['b-c'].outputs.text)) // note",
@@ -56,13 +57,13 @@ def test_a_template_gives_json(text):
         assert canonical(templates.resolve(templates.parse({"x": text}, "inputs")[0], OUTPUTS))
 
 
-@fuzz(st.randoms(use_true_random=True))
+@fuzz(chances)
 def test_any_calls_give_json(chance):
-    for _ in range(20):
-        source = chance.choice(["%s", "{dyn(%s): 1}"]) % expressions.expression(chance)
-        with suppress(ProblemError):
-            inputs, _ = templates.parse({"x": f"${{{{ {source} }}}}"}, "inputs")
-            assert canonical(templates.resolve(inputs, OUTPUTS))
+    source = chance.choice(["%s", "{dyn(%s): 1}"]) % expressions.expression(chance)
+    note(source)
+    with suppress(ProblemError):
+        inputs, _ = templates.parse({"x": f"${{{{ {source} }}}}"}, "inputs")
+        assert canonical(templates.resolve(inputs, OUTPUTS))
 
 
 @fuzz(st.lists(st.sampled_from(["$", "{", "}", "${{", "$${{", "}}"]) | words).map("".join))

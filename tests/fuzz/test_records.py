@@ -78,7 +78,7 @@ def holding(entries):
     return HISTORY | {"records": [first | {"spec": spec}, *others]}
 
 
-@fuzz(reshaped([HISTORY]) | reshaped([ENTRIES]).map(holding), cost=10)
+@fuzz(reshaped([HISTORY]) | reshaped([ENTRIES]).map(holding), cost=20)
 def test_each_command_has_an_answer_to_any_export(tmp_path_factory, history):
     (trusted := tmp_path_factory.getbasetemp() / "keys.pem").write_text(KEYS.pem())
     export = json.dumps({"histories": [history, HISTORY | {"intentUid": "other"}]})

@@ -6,7 +6,7 @@ import os
 import signal
 
 import pytest
-from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "8"))
@@ -16,13 +16,29 @@ HANG_SECONDS = 20
 MARKS = [*"\0\t\n\r \"'`\\{}[]()<>,:;.-+*&!|#%@$?/=_0", "\ufeff", "\x85", "\u2028", "é", "😀", "٣"]
 NUMBERS = [0, -1, 1, 2**31, 2**63 - 1, -(2**63), 0.5, 1e300, -1e300]
 
-words = st.sampled_from(MARKS) | st.text(max_size=6)
-values = st.recursive(
-    st.sampled_from([None, True, False, *NUMBERS]) | words,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=3),
-    max_leaves=5,
-)
-_places = st.randoms(use_true_random=True)
+chances = st.randoms(use_true_random=True)
+"""Inputs are built from one seed, which is many times quicker than drawing each part."""
+
+
+def _word(chance):
+    if chance.random() < 0.6:
+        return chance.choice(MARKS)
+    ranges = range(0x20, 0x7F), range(0x300), range(0xD800), range(0xE000, 0x110000)
+    return "".join(chr(chance.choice(chance.choice(ranges))) for _ in range(chance.randint(0, 6)))
+
+
+def _value(chance, depth=3):
+    match chance.randrange(4 if depth else 2):
+        case 0:
+            return chance.choice([None, True, False, *NUMBERS])
+        case 1:
+            return _word(chance)
+        case 2:
+            return [_value(chance, depth - 1) for _ in range(chance.randint(0, 3))]
+    return {_word(chance): _value(chance, depth - 1) for _ in range(chance.randint(0, 3))}
+
+
+words, values = chances.map(_word), chances.map(_value)
 
 
 def fuzz(*strategies, cost=1):
@@ -43,6 +59,7 @@ def fuzz(*strategies, cost=1):
             max_examples=max(EXAMPLES // cost, 3),
             deadline=None,
             database=None,
+            phases=[Phase.generate],  # a seed does not shrink
             suppress_health_check=list(HealthCheck),
         )
         return seed(SEED)(chosen(given(*strategies)(timed)))
@@ -50,12 +67,9 @@ def fuzz(*strategies, cost=1):
     return decorate
 
 
-@st.composite
-def mangled(draw, samples, vocabulary=()):
-    """One of these texts, or byte strings, with a few spans cut, repeated or replaced."""
-    text, chance = draw(st.sampled_from(samples)), draw(_places)
-    known = st.sampled_from([*vocabulary, *MARKS])
-    for new in draw(st.lists(known | known | words, min_size=1, max_size=3)):
+def _mangle(chance, text, vocabulary):
+    for _ in range(chance.choice([1, 1, 2, 3])):
+        new = chance.choice([*vocabulary, *(_word(chance) for _ in range(len(vocabulary) + 1))])
         start = chance.randint(0, len(text))
         end = start + chance.choice([0, 0, 1, 1, 3, 10, 40])
         if isinstance(text, bytes):
@@ -65,6 +79,11 @@ def mangled(draw, samples, vocabulary=()):
     return text
 
 
+def mangled(samples, vocabulary=()):
+    """One of these texts, or byte strings, with a few spans cut, repeated or replaced."""
+    return chances.map(lambda chance: _mangle(chance, chance.choice(samples), vocabulary))
+
+
 def _slots(value):
     for key in list(value) if isinstance(value, dict) else range(len(value)):
         yield value, key
@@ -72,11 +91,9 @@ def _slots(value):
             yield from _slots(value[key])
 
 
-@st.composite
-def reshaped(draw, samples, vocabulary=()):
-    """One of these JSON values, with a few parts dropped, replaced, mangled or copied."""
-    whole, chance = copy.deepcopy(draw(st.sampled_from(samples))), draw(_places)
-    for _ in range(draw(st.integers(1, 2))):
+def _reshape(chance, sample, vocabulary):
+    whole = copy.deepcopy(sample)
+    for _ in range(chance.randint(1, 2)):
         if not (slots := list(_slots(whole))):
             break
         (holder, key), (other, at) = chance.choice(slots), chance.choice(slots)
@@ -86,7 +103,12 @@ def reshaped(draw, samples, vocabulary=()):
             case 1:
                 holder[key] = copy.deepcopy(other[at])
             case 2 | 3 if isinstance(holder[key], str):
-                holder[key] = draw(mangled([holder[key]], vocabulary))
+                holder[key] = _mangle(chance, holder[key], vocabulary)
             case _:
-                holder[key] = copy.deepcopy(draw(values))
+                holder[key] = _value(chance)
     return whole
+
+
+def reshaped(samples, vocabulary=()):
+    """One of these JSON values, with a few parts dropped, replaced, mangled or copied."""
+    return chances.map(lambda chance: _reshape(chance, chance.choice(samples), vocabulary))
