@@ -76,7 +76,7 @@ def read(line: str) -> Json:
     """The entry in a line, with every field present. Raises ValueError if it is none."""
     found = orjson.loads(line)
     if isinstance(found, dict):
-        entry = {"task": "", "cause": "", "rev": "", "attached": "", "evidence": {}} | found
+        entry: Json = {"task": "", "cause": "", "rev": "", "attached": "", "evidence": {}} | found
         shaped = all(isinstance(entry.get(key), kind) for key, kind in _SHAPE.items())
         if shaped and 0 <= entry["at"] < _YEAR_3000:
             return entry

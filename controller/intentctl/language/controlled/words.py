@@ -50,7 +50,7 @@ def fold(text: str) -> str:
 
 
 def tokens(text: str, room: int = MAX_WORDS) -> list[Token]:
-    folded, found, at, unclosed = fold(text), [], 0, False
+    folded, found, at, unclosed = fold(text), list[Token](), 0, False
     while match := _TOKEN.search(folded, at):
         if len(found) >= room:
             fault = f"a controlled intent has at most {MAX_WORDS} words and marks"
