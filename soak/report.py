@@ -4,13 +4,16 @@ import json
 from bisect import bisect
 from collections import Counter
 
-from benchmarks.measuring import say
 from soak.checker import Dossier, findings
 from soak.faults import OF_REPLICAS, OUTAGES
 from soak.running import Outcome, Strike
 
 _SHOWN = 10
 _JUST_BEFORE = 1.0
+
+
+def _say(what: str, columns: str) -> None:
+    print(f"{what:<56}{columns}")
 
 
 def _cut(strike: Strike, dossiers: list[Dossier]) -> int:
@@ -24,14 +27,14 @@ def _cut(strike: Strike, dossiers: list[Dossier]) -> int:
 
 def _hits(outcome: Outcome) -> int:
     """Returns how many faults hit work in flight."""
-    say("Fault", "Times  Hit work  Open calls  Intents cut")
+    _say("Fault", "Times  Hit work  Open calls  Intents cut")
     total = 0
     for fault in (*OF_REPLICAS, *OUTAGES):
         own = [
             (s.open_calls, _cut(s, outcome.dossiers)) for s in outcome.strikes if s.fault is fault
         ]
         hits, calls, cut = sum(map(any, own)), sum(n for n, _ in own), sum(n for _, n in own)
-        say(str(fault.__doc__), f"{len(own):5}{hits:10}{calls:12}{cut:13}")
+        _say(str(fault.__doc__), f"{len(own):5}{hits:10}{calls:12}{cut:13}")
         total += hits
     return total
 
@@ -65,12 +68,12 @@ def report(outcome: Outcome) -> bool:
     hits, struck = _hits(outcome), len(outcome.strikes)
     print()
     for what, count in _counts(outcome).items():
-        say(what, f"{count:5}")
+        _say(what, f"{count:5}")
     print()
     found = findings(outcome.dossiers)
     found["Most faults hit work in flight"] = [f"only {hits} of {struck}"] * (2 * hits < struck)
     for title, harms in found.items():
-        say(title, f"RED: {len(harms)}" if harms else "green")
+        _say(title, f"RED: {len(harms)}" if harms else "green")
         for harm in harms[:_SHOWN]:
             print(f"  {harm}")
     return not any(found.values())
