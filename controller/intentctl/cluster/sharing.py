@@ -37,13 +37,17 @@ class Turns:
     """A number of slots, handed to the waiting parties in rotation."""
 
     def __init__(self, slots: int) -> None:
-        self._free = slots
-        self.used_at = 0.0
+        self._slots = self._free = slots
+        self._used_at = 0.0
         self._waiting: dict[str, deque[asyncio.Future[None]]] = {}
 
     @property
     def waiting(self) -> int:
         return sum(map(len, self._waiting.values()))
+
+    @property
+    def idle_for(self) -> float:
+        return time.monotonic() - self._used_at if self._free == self._slots else 0
 
     def of(self, party: str) -> "Turn":
         return Turn(self, party)
@@ -62,7 +66,7 @@ class Turns:
             raise
 
     def give_back(self) -> None:
-        self.used_at = time.monotonic()
+        self._used_at = time.monotonic()
         while self._waiting:
             party = next(iter(self._waiting))
             queue = self._waiting.pop(party)

@@ -89,9 +89,8 @@ class Hub:
         try:
             while not self.stopping:
                 await asyncio.sleep(_QUIET * (1 + self._lulled / 50))
-                now = time.monotonic()
-                overdue = now > began + patience + self._lulled * _QUIET
-                if overdue or now > self._turns.used_at + _QUIET:
+                overdue = time.monotonic() > began + patience + self._lulled * _QUIET
+                if overdue or self._turns.idle_for > _QUIET:
                     return
         finally:
             self._lulled -= 1
