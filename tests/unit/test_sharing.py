@@ -36,3 +36,17 @@ def test_a_shared_read_is_never_one_that_began_before_it_was_asked_for():
 
     assert asyncio.run(story()) == ["old", "new", "new"]
     assert len(reads) == 2
+
+
+def test_slots_are_not_idle_while_a_slow_request_holds_one():
+    turns = Turns(2)
+
+    async def story():
+        async with turns.of("slow"):
+            await asyncio.sleep(0.01)
+            during = turns.idle_for
+        await asyncio.sleep(0.01)
+        return during, turns.idle_for
+
+    during, after = asyncio.run(story())
+    assert during == 0 < after

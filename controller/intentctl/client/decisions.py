@@ -9,12 +9,12 @@ from math import inf
 
 from intentctl.api import names
 from intentctl.api.base import Json
+from intentctl.api.names import owners_in_words
 from intentctl.api.plan import Permission
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client.errors import ClientError
 from intentctl.client.session import Caller, Session
 from intentctl.client.statuses import authors_of, current_status
-from intentctl.client.words import owner_names
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Need
@@ -91,7 +91,7 @@ class Mandate:
 
 
 def owners(users: Sequence[str], groups: Sequence[str]) -> str:
-    return " or ".join(owner_names(users, groups))
+    return " or ".join(owners_in_words(users, groups))
 
 
 def set_by(pending: PendingDecision) -> str:

@@ -9,10 +9,10 @@ from typing import Literal
 
 from intentctl.api import names
 from intentctl.api.base import Json, moment
+from intentctl.api.names import owners_in_words
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client.roster import Row
 from intentctl.client.session import Session
-from intentctl.client.words import owner_names
 from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 
@@ -94,7 +94,7 @@ def health_of(rows: Collection[Row], now: float) -> Health:
 
 
 def _owners(decision: PendingDecision) -> list[str]:
-    return owner_names(decision.owners.users, decision.owners.groups) or ["any approver"]
+    return owners_in_words(decision.owners.users, decision.owners.groups) or ["any approver"]
 
 
 async def trend(session: Session, scope: str, rows: Collection[Row], now: float) -> Trend:

@@ -12,7 +12,7 @@ from intentctl.cluster.connection import ApiError
 from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Need
 from intentctl.compiler.offers import Offer
-from intentctl.language.menu import Menu, Outcome, menu
+from intentctl.language.menu import UNPROVIDED, Menu, Outcome, menu
 from intentctl.runtime.catalogue import Catalogue, offer_of
 from intentctl.runtime.rights import Rights
 from intentctl.runtime.sources import recipes_in
@@ -89,7 +89,7 @@ async def usability(
     denied = await _denied(session, user, providers) if user and needed else None
 
     def of(outcome: Outcome) -> Usability:
-        if not whole and outcome.fault.endswith("nothing provides it"):
+        if not whole and outcome.fault.endswith(UNPROVIDED):
             return Usability(None, f"{outcome.fault}, of what you may list")
         if outcome.fault or not outcome.needs:
             return Usability(not outcome.fault, outcome.fault)

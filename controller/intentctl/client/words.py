@@ -22,8 +22,3 @@ def clipped(text: str, most: int = LONGEST_TEXT) -> str:
 
 def few(things: Sequence[str], most: int = 5) -> str:
     return ", ".join(things[:most]) + f" and {len(things) - most} more" * (len(things) > most)
-
-
-def owner_names(users: Sequence[str], groups: Sequence[str]) -> list[str]:
-    anyone = "system:authenticated"
-    return [*users, *("anyone who may approve" if g == anyone else f"group {g}" for g in groups)]

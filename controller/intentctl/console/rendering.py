@@ -8,7 +8,7 @@ from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from intentctl.api.names import SERVICE_ACCOUNT_PREFIX
+from intentctl.api.names import SERVICE_ACCOUNT_PREFIX, owners_in_words
 from intentctl.client.words import count, printable
 from intentctl.governance.asks import brief
 
@@ -52,7 +52,7 @@ templates = Environment(
 )
 templates.filters |= {"age": age, "counted": count, "person": person, "sentence": sentence}
 templates.filters["brief"] = brief
-templates.globals["decision_url"] = decision_url
+templates.globals |= {"decision_url": decision_url, "owners_in_words": owners_in_words}
 
 
 def render(template: str, /, **values: Any) -> web.Response:

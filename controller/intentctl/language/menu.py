@@ -12,6 +12,7 @@ from intentctl.api.status import ProblemError
 from intentctl.compiler.cookbook import Cookbook
 from intentctl.compiler.offers import Offer
 
+UNPROVIDED = "nothing provides it"
 _DEEPEST = 50
 # What each does, and the verbs of its actions.
 _BUILT_IN = {
@@ -117,7 +118,7 @@ def _recipe(spec: RecipeSpec, parts: list[Outcome]) -> Outcome:
 
 def _capability(name: str, offers: Sequence[Offer]) -> Outcome:
     if not offers:
-        return Outcome(name, "capability", "", {}, fault="nothing provides it")
+        return Outcome(name, "capability", "", {}, fault=UNPROVIDED)
     checked = [offer for offer in offers if offer.spec.verify]
     first = (checked or offers)[0].spec
     return Outcome(

@@ -4,12 +4,12 @@ import shlex
 from collections.abc import Sequence
 
 from intentctl.api.base import Json
+from intentctl.api.names import owners_in_words
 from intentctl.api.status import PendingDecision, Phase, Reason
 from intentctl.client.forecasts import Forecast
 from intentctl.client.intents import Written
 from intentctl.client.progress import Standing
 from intentctl.client.statuses import current_status
-from intentctl.client.words import owner_names
 from intentctl.mcp.answers import Data, Details, Plan, Progress, Question, Step
 from intentctl.mcp.refusals import of_problem
 
@@ -48,7 +48,7 @@ def plan(forecast: Forecast, spec: Json, *, with_spec: bool) -> Plan:
         Question(
             id=d.id,
             question=d.question,
-            owners=owner_names(d.users, d.groups),
+            owners=owners_in_words(d.users, d.groups),
             approvals_needed=d.quorum,
         )
         for d in forecast.decisions
@@ -69,7 +69,7 @@ def _asked(pending: PendingDecision) -> Question:
     return Question(
         id=pending.id,
         question=pending.question,
-        owners=owner_names(pending.owners.users, pending.owners.groups),
+        owners=owners_in_words(pending.owners.users, pending.owners.groups),
         approvals_needed=pending.quorum - len(pending.votes),
         change=_few(pending.summary),
     )

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from intentctl.api.base import Json, moment, timestamp
+from intentctl.api.names import owners_in_words
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client import decisions, health, reading
 from intentctl.client.actuals import Actual
@@ -98,7 +99,7 @@ def _reviews(taken: Snapshot, budget: Budget) -> Iterator[Line]:
             *(row.name, row.namespace, asked.question, change),
             "Not known" if actions is None else text.lines(final) or "Nothing",
             *(considerations(asked), asked.id),
-            text.lines([*asked.owners.users, *map(_group, asked.owners.groups)]),
+            text.lines(owners_in_words(asked.owners.users, asked.owners.groups)),
             text.lines([f"{len(asked.votes)} of {asked.quorum}", *voters]),
             decisions.objection(taken.caller, intent, asked, approves=True),
             *(_date(moment(asked.since)), asked.digest),
@@ -106,10 +107,6 @@ def _reviews(taken: Snapshot, budget: Budget) -> Iterator[Line]:
         digest = asked.digest.removeprefix("sha256:")
         key = replace(_key(taken, subject), digest=digest, cut="" if whole else "cut")
         yield Line(values, key, tuple(option.id for option in asked.options or ()))
-
-
-def _group(name: str) -> str:
-    return "anyone who may approve" if name == "system:authenticated" else f"group {name}"
 
 
 def _change(

@@ -16,7 +16,8 @@ from intentctl.client.session import Caller, Session
 from intentctl.cluster.sharing import Turns, together
 from intentctl.engine.state import State
 from intentctl.governance.history import History, merged, tail_of
-from intentctl.governance.verification import Fault, Kind, faults, flaws
+from intentctl.governance.proofs import faults
+from intentctl.governance.verification import Fault, Kind, flaws
 from intentctl.runtime import records
 from intentctl.runtime.store import read_state
 from intentctl.workbook.keys import Cluster

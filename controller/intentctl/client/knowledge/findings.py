@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, get_args
 
 from intentctl.api.base import Json, Model
+from intentctl.api.names import owners_in_words
 from intentctl.api.status import Phase, Reason
 from intentctl.client.errors import ClientError
 from intentctl.client.knowledge import nodes
@@ -15,7 +16,7 @@ from intentctl.client.knowledge.tasks import tasks_of
 from intentctl.client.scanning import scan
 from intentctl.client.session import Session
 from intentctl.client.statuses import current_status, readiness
-from intentctl.client.words import clipped, owner_names
+from intentctl.client.words import clipped
 from intentctl.engine.transitions import WORKING, Status
 from intentctl.governance.verification import Kind
 
@@ -120,7 +121,7 @@ def _in_status(intent: Json) -> Iterator[Finding]:
         yield _finding(severity, ready["reason"], node, ready["message"], advice.format(which))
     for pending in status.get("pendingDecisions", ()):
         decision, owners = f"decision:{name}/{pending['id']}", pending["owners"]
-        who = owner_names(owners.get("users", ()), owners.get("groups", ()))
+        who = owners_in_words(owners.get("users", ()), owners.get("groups", ()))
         tally = f"{len(pending.get('votes', ()))} of {pending['quorum']} approvals"
         message = f"{pending['question']} ({tally}; owners: {', '.join(who[:4])})"
         advice = f"ask an owner to run: intentctl approve {which}"
