@@ -56,8 +56,7 @@ class Ground(Stack):
 
     def environment(self) -> dict[str, str]:
         path = filter(None, (self._copy, os.environ.get("PYTHONPATH")))
-        frugal = {"GOGC": "400", "GOMEMLIMIT": "3GiB"}
-        return super().environment() | frugal | {"PYTHONPATH": os.pathsep.join(map(str, path))}
+        return super().environment() | {"PYTHONPATH": os.pathsep.join(map(str, path))}
 
 
 def soak(stack: Stack, intents: int, faults: int, seed: int) -> Outcome:
