@@ -14,7 +14,7 @@ from math import inf
 from typing import NamedTuple
 
 UNDO = "undo"
-"""The version of a deletion or a compensation."""
+"""The version of a deletion, a restoration or a compensation."""
 
 
 class Effect(NamedTuple):

@@ -41,7 +41,8 @@ class _Versions(Audit):
 
     def _take(self, event: Json) -> None:
         super()._take(event)
-        if version := event.get("requestObject", {}).get("data", {}).get("v"):
+        body = event.get("requestObject")  # a JSON patch is a list
+        if isinstance(body, dict) and (version := body.get("data", {}).get("v")):
             self.sent[event["objectRef"]["name"], event["requestReceivedTimestamp"]] = version
 
 
@@ -79,7 +80,7 @@ def _add_writes(found: dict[str, Dossier], admin: Api, audit: _Versions) -> None
     for write in audit.writes(admin.namespace):
         name, _, step = write.name.partition(".")
         if write.effect:
-            version = UNDO if write.verb == "delete" else audit.sent[write.name, write.at]
+            version = audit.sent.get((write.name, write.at), UNDO)
             found[name].effects.append(Effect(step, version, _seconds(write.at)))
         elif write.resource == "approvals":
             cast[write.name] = write.at
