@@ -186,12 +186,14 @@ def recurring(case: Case) -> Script:
         return int(case.status.get("schedule", {}).get("carried", {}).get("n", 0))
 
     n = "${{ string(carried.n) }}"
-    schedule = {"every": "2s", "initial": {"n": 0}, "carry": {"n": "${{ carried.n + 1 }}"}}
+    carrying = {"initial": {"n": 0}, "carry": {"n": "${{ carried.n + 1 }}"}}
     case.terms.pruned, case.terms.objects = True, None
-    case.submit(case.call("call", v=n), case.write("tick", "call", v=n), schedule=schedule)
+    goals = case.call("call", v=n), case.write("tick", "call", v=n)
+    case.submit(*goals, schedule=carrying | {"every": "2s"})
     yield from case.until(lambda: count() >= _TICKS)
-    case.desire("Paused")
-    yield from case.reaches("Paused")
+    case.submit(*goals, schedule=carrying | {"cron": "0 0 29 2 *"})
+    yield from case.until(lambda: "-02-29" in case.status.get("schedule", {}).get("nextAt", ""))
+    case.terms.phase = "Pending"
     case.terms.calls = {("call", str(tick)) for tick in range(count())}
 
 
