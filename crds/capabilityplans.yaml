@@ -251,8 +251,8 @@ spec:
                 description: How far the run has come.
                 type: string
               state:
-                description: Parts of the state by key, as a JSON object. They override the shelves; null
-                  is absent.
+                description: Parts of the state by key, as a JSON object in zlib and base64. They override
+                  the shelves; null is absent.
                 type: string
               shelves:
                 description: Older parts of the state, oldest first.
@@ -279,10 +279,9 @@ spec:
                 description: The hash of the ledger's last entry.
                 type: string
               entries:
-                description: The latest ledger entries, each as the exact JSON text that was hashed.
-                type: array
-                items:
-                  type: string
+                description: The latest ledger entries, each on a line as it was hashed, in zlib and base64.
+                  `intentctl history` shows them.
+                type: string
               spentReason:
                 description: A hash of the change-cause at the latest revision, which no later one may
                   inherit.

@@ -13,6 +13,7 @@ from intentctl.client.decisions import frozen_actions
 from intentctl.client.errors import ClientError
 from intentctl.engine import codec
 from intentctl.engine.state import Plan
+from intentctl.governance import packing
 from tests.support import applied, config_map
 from tests.support.runs import data, decision, submit
 
@@ -134,7 +135,7 @@ def test_a_change_that_moves_during_the_prompt_is_not_approved(cli, team, termin
 def test_actions_that_do_not_hash_to_the_digest_are_not_shown(team):
     run, _ = gated(team)
     stored = team.admin.get("CapabilityPlan", "it")["status"]["state"]
-    state = codec.decode(json.loads(stored), Plan())
+    state = codec.decode(json.loads(packing.inflate(stored)), Plan())
     intent, pending = team.admin.get("Intent", "it"), PendingDecision.parse(run.asks())
     assert len(frozen_actions(intent, state, pending)) == 1
     shorter = replace(state, asks={"go": replace(state.asks["go"], actions=())})

@@ -20,7 +20,7 @@ from intentctl.governance.verification import faults
 from intentctl.runtime.records import Owner
 from tests.support import applied, config_map, eventually, intent, manifest
 from tests.support.runs import Run, decision, submit
-from tests.support.world import computed, failing, patched
+from tests.support.world import all_stored, computed, failing, patched
 
 
 def site(version, *more, **spec):
@@ -188,7 +188,7 @@ def test_the_private_key_stays_in_its_secret(team, released):
     system = team.admin.within(names.SYSTEM_NAMESPACE)
     held = system.get("Secret", names.SIGNING_KEY)["data"]["private.pem"]
     private = base64.b64decode(held).decode().split("\n")[1]
-    shown = [team.admin.list(kind) for kind in ("Intent", "CapabilityPlan", "Record", "Event")]
+    shown = all_stored(team)
     public = f"{shown}{system.list('ConfigMap')}{team.admin.stack.controller.log.read_text()}"
     assert private not in public
     assert held not in public

@@ -9,7 +9,7 @@ POLICY = "'intentctl-controller-only'"
 _PARTS = ("goals", "nonGoals", "constraints", "decisions", "success", "uncovered")
 _GRAPH = {"intent": "web", "intentHash": "", "tasks": [], "coverage": {p: [] for p in _PARTS}}
 _PLAN = {"intent": "web", "intentUid": "1", "run": 1, "bindings": []}
-_EXECUTION = {"stage": "Running", "state": "{}", "sealed": 0, "head": "", "entries": []}
+_EXECUTION = {"stage": "Running", "state": "{}", "sealed": 0, "head": "", "entries": ""}
 RECORD = manifest(API_VERSION, "Record", "web", spec={"intent": "web", "intentUid": "1"})
 OBJECTS = (
     RECORD,

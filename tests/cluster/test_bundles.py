@@ -8,6 +8,7 @@ from intentctl.runtime.artifacts import HOSTS_VARIABLE
 from tests.support import Api, Team, applied, config_map, eventually, intent, manifest
 from tests.support.bundles import Flux, bundle_of, from_bundle, tarred, text_of
 from tests.support.runs import Run, data, decision, submit
+from tests.support.world import all_stored
 
 
 def stored(team, *objects, name="bundle"):
@@ -124,8 +125,7 @@ def test_a_secret_in_a_bundle_starts_nothing_and_is_stored_nowhere(team):
     secret = manifest("v1", "Secret", "db", stringData={"password": "hunter2"})
     run = submit(team, from_bundle("app", stored(team, config_map("a"), secret)))
     assert "Secret db holds values" in run.stalls("Blocked", "InvalidSpec")
-    kinds = "Intent", "CapabilityPlan", "Record", "TaskGraph", "Event"
-    assert "hunter2" not in json.dumps([team.admin.list(kind) for kind in kinds])
+    assert "hunter2" not in all_stored(team)
     assert (data(team, "a"), team.admin.find("Secret", "db")) == (None, None)
 
 

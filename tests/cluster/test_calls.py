@@ -9,7 +9,7 @@ from intentctl.api.names import SYSTEM_NAMESPACE
 from tests.support import Team, applied, config_map, eventually, manifest
 from tests.support.operators import completed, failed, undone_by
 from tests.support.runs import data, decision, settle, submit
-from tests.support.world import failing, says
+from tests.support.world import all_stored, failing, says
 
 WRITES = {"effects": ["tickets:write"]}
 RUNNING = {"status": "running", "progress": "half way"}
@@ -295,7 +295,7 @@ def test_a_credential_is_sent_after_the_gate_and_is_stored_nowhere(team, tools):
     run.retry()
     run.reaches("Succeeded")
     assert echo.headers[0]["Authorization"] == f"Bearer {token}"
-    stored = json.dumps([team.admin.list(kind) for kind in ("Intent", "CapabilityPlan", "Record")])
+    stored = all_stored(team)
     assert "Bearer (hidden)" in stored and token not in stored
 
 

@@ -7,6 +7,7 @@ import pytest
 from intentctl.api.names import API_VERSION
 from intentctl.engine import codec
 from intentctl.engine.state import Plan
+from intentctl.governance import packing
 from tests.support import Api, Team, applied, config_map, eventually, manifest
 from tests.support.operators import completed, failed
 from tests.support.runs import data, decision, settle, submit
@@ -26,7 +27,7 @@ def maps(names, each=(), **fields):
 
 
 def outputs(run, task):
-    flat = json.loads(run.admin.get("CapabilityPlan", run.name)["status"]["state"])
+    flat = json.loads(packing.inflate(run.admin.get("CapabilityPlan", run.name)["status"]["state"]))
     return codec.decode(flat, Plan()).results[task].outputs
 
 

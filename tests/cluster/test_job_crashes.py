@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from intentctl.governance import packing
 from tests.support import Api, Team, eventually
 from tests.support.node import READ_SITE, Node, gone, job_goal, may_grant, python
 from tests.support.proxy import WatchProxy
@@ -97,7 +98,13 @@ def scene(running_stack, tmp_path_factory):
         scene.runs["overtaken"].reaches("Failed")
         eventually(lambda: scene.runs["revoked"].status.get("phase") == "Revoked")
         stored = re.compile(r"cancelled_at\W+[1-9]")
-        eventually(lambda: stored.search(str(team.admin.get("CapabilityPlan", "uncancelled"))))
+        eventually(
+            lambda: stored.search(
+                packing.inflate(
+                    team.admin.get("CapabilityPlan", "uncancelled")["status"]["state"]
+                ).decode()
+            )
+        )
         stack.kill_controller()
 
         for name in ("vanished", "replaced"):

@@ -11,6 +11,7 @@ from itertools import product
 
 import pytest
 
+from intentctl.governance import packing
 from tests.support import Api, eventually
 from tests.support.operators import completed, undone_by
 from tests.support.proxy import WatchProxy
@@ -51,7 +52,10 @@ class Boundaries:
         if method == "GET" or "/capabilityplans" not in path or not body:
             return False
         plan = json.loads(body)
-        intent, entries = plan["spec"]["intent"], map(json.loads, plan["status"]["entries"])
+        intent, entries = (
+            plan["spec"]["intent"],
+            map(json.loads, packing.lines_in(plan["status"]["entries"])),
+        )
         new = [entry for entry in entries if entry["n"] >= self.written[intent]]
         if moment == "after" and new:
             self.written[intent] = new[-1]["n"] + 1

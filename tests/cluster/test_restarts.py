@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from intentctl.api import names
-from intentctl.governance import ledger
+from intentctl.governance import ledger, packing
 from tests.support import (
     Api,
     Team,
@@ -154,11 +154,13 @@ def test_losing_a_plan_never_restarts_its_work(api):
 
 
 def test_a_plan_that_the_controller_did_not_sign_is_not_obeyed_or_sealed(api):
-    def planted(plan):
-        plan["status"]["state"] = plan["status"]["state"].replace("go?", "planted?")
+    def planted(plan, part="state"):
+        text = packing.inflate(plan["status"][part])
+        assert b"go?" in text
+        plan["status"][part] = packing.pack(text.replace(b"go?", b"planted?"))
 
     def rewritten(plan):
-        plan["status"]["entries"][-1] = plan["status"]["entries"][-1].replace("go?", "planted?")
+        planted(plan, "entries")
 
     def unsigned(plan):
         del plan["status"]["checkpoint"], plan["metadata"]["labels"]

@@ -4,13 +4,21 @@ import base64
 import hashlib
 import json
 import uuid
-import zlib
 
 import pytest
 
 from tests.support import applied, config_map, eventually, manifest
 from tests.support.runs import data, decision, submit
-from tests.support.world import computed, deleted, failing, meta, observed, patched, remains
+from tests.support.world import (
+    all_stored,
+    computed,
+    deleted,
+    failing,
+    meta,
+    observed,
+    patched,
+    remains,
+)
 
 SECRET = manifest("v1", "Secret", "s")
 LABELLED = meta(SECRET, labels={"rotated": "yes"})
@@ -30,11 +38,8 @@ def value(team):
 def traces(team, value):
     """The forms of the value that are in anything that the controller wrote."""
     eventually(lambda: team.admin.list("Event"))
-    kinds = "Intent", "TaskGraph", "CapabilityPlan", "Record", "Event", "ConfigMap"
-    objects = [found for kind in kinds for found in team.admin.list(kind)]
-    shelves = [found["spec"]["data"] for found in objects if found.get("spec", {}).get("data")]
-    text = json.dumps(objects) + team.admin.stack.controller.log.read_text()
-    text += "".join(zlib.decompress(base64.b64decode(shelf)).decode() for shelf in shelves)
+    text = all_stored(team) + json.dumps(team.admin.list("ConfigMap"))
+    text += team.admin.stack.controller.log.read_text()
     raw = value.encode()
     forms = value, base64.b64encode(raw).decode(), hashlib.sha256(raw).hexdigest()
     return [form for form in forms if form in text]

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from intentctl.cli.main import app
 from intentctl.client.errors import ClientError
 from intentctl.compiler.hashing import digest_bytes
-from intentctl.governance import ledger, seals, sshsig
+from intentctl.governance import ledger, packing, sshsig
 from intentctl.governance.dsse import Keys
 from intentctl.workbook import reading, text
 from intentctl.workbook.keys import Key, mark
@@ -63,7 +63,7 @@ def test_a_file_of_keys(pem):
 def test_an_entry_is_read_back_with_its_evidence(cause, evidence, room):
     line, bulky = ledger.link(ledger.Entry(1.5, 1, "A", cause, evidence=evidence), 0, "head", room)
     entry = ledger.read(line)
-    attached = json.loads(seals.unpack([seals.pack(bulky)], entry["attached"])) if bulky else {}
+    attached = json.loads(packing.unpack([packing.pack(bulky)], entry["attached"])) if bulky else {}
     assert (entry["cause"], entry["evidence"] | attached) == (cause, evidence)
     assert ledger.follow([line], "head") == digest_bytes(line.encode())
 

@@ -5,7 +5,7 @@ import random
 from types import SimpleNamespace
 
 from intentctl.compiler.graph import revision
-from intentctl.governance import seals
+from intentctl.governance import packing, seals
 from intentctl.governance.dsse import Keys, Signer
 from intentctl.governance.history import tail_of
 from intentctl.governance.ledger import Entry
@@ -56,9 +56,12 @@ def written(entries, unsealed=0, owner=OWNER, signer=SIGNER):
     found = {"namespace": owner.namespace, "intent": owner.name, "intentUid": owner.uid}
     found["records"] = [records.stored(record).dump() for record in server.records.values()]
     if unsealed:
-        status = {"sealed": chronicle.sealed, "head": chronicle.head, "entries": chronicle.lines}
-        status["state"] = "{}"
-        point = seals.checkpoint(signer, owner.subject, {}, status, "2030-01-01T00:00:00Z")
+        status = {"sealed": chronicle.sealed, "head": chronicle.head, "state": packing.pack(b"{}")}
+        status["entries"] = packing.pack_lines(chronicle.lines)
+        plan = {"spec": {}, "status": status}
+        point = seals.checkpoint(
+            signer, owner.subject, plan, chronicle.count, "2030-01-01T00:00:00Z"
+        )
         found["tail"] = tail_of(
             {"spec": {}, "status": status | {"checkpoint": point.dump()}}
         ).dump()

@@ -4,6 +4,7 @@ import json
 import time
 
 from intentctl.api import names
+from intentctl.governance import packing
 from tests.support.api import eventually
 from tests.support.manifests import approval, intent
 
@@ -113,7 +114,10 @@ class Run:
         sealed = [line for spec in records for line in spec["entries"].split("\n")]
         if not plan:
             return sealed
-        return sealed + plan["status"]["entries"][len(sealed) - plan["status"]["sealed"] :]
+        return (
+            sealed
+            + packing.lines_in(plan["status"]["entries"])[len(sealed) - plan["status"]["sealed"] :]
+        )
 
     def events(self):
         """The names of the ledger's entries, in order."""

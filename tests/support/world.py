@@ -1,8 +1,10 @@
 """Goals of every outcome, the objects that they act on, and what the server saw of them."""
 
 import json
+import re
 import uuid
 
+from intentctl.governance import packing
 from tests.support.api import eventually
 from tests.support.manifests import config_map, manifest
 
@@ -143,3 +145,11 @@ def writes(team, by=None):
         if event["verb"] not in ("get", "list", "watch") and "dryRun" not in event["requestURI"]
         if event["responseStatus"]["code"] < 300
     ]
+
+
+def all_stored(team):
+    """What the controller has stored in the namespace, as text, with all that is packed opened."""
+    kinds = "Intent", "TaskGraph", "CapabilityPlan", "Record", "Event"
+    text = json.dumps([team.admin.list(kind) for kind in kinds])
+    packed = re.findall(r'"(?:data|state|entries)": "([A-Za-z0-9+/=]+)"', text)
+    return text + "".join(packing.inflate(each).decode() for each in packed)

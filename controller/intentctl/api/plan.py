@@ -163,15 +163,17 @@ class Execution(Model):
     stage: str
     """How far the run has come."""
     state: str
-    """Parts of the state by key, as a JSON object. They override the shelves; null is absent."""
+    """Parts of the state by key, as a JSON object in zlib and base64. They override the shelves;
+    null is absent."""
     shelves: list[Shelf] = Field(default_factory=list)
     """Older parts of the state, oldest first."""
     sealed: int
     """How many ledger entries come before `entries`. They are in Records."""
     head: str
     """The hash of the ledger's last entry."""
-    entries: list[str]
-    """The latest ledger entries, each as the exact JSON text that was hashed."""
+    entries: str
+    """The latest ledger entries, each on a line as it was hashed, in zlib and base64.
+    `intentctl history` shows them."""
     spent_reason: str | None = None
     """A hash of the change-cause at the latest revision, which no later one may inherit."""
     checkpoint: Checkpoint | None = None

@@ -1,7 +1,7 @@
 """Bounds what a history from a file may take in memory. Anyone can have written it."""
 
 from intentctl.client.errors import ClientError
-from intentctl.governance import seals
+from intentctl.governance import packing
 from intentctl.governance.history import History
 
 MOST_BYTES = 256 << 20
@@ -20,7 +20,7 @@ def check_evidence(history: History) -> None:
     """Counts it as often as it is named, and holds one piece at a time."""
     size = count = 0
     for packed in history.packed():
-        content = seals.inflate(packed)
+        content = packing.inflate(packed)
         size, count = size + max(len(packed), len(content)), count + values(content)
         if size >= MOST_BYTES or count > MOST_VALUES:
             limit = f"the limit of {MOST_BYTES >> 20} MiB or {MOST_VALUES:,} values"

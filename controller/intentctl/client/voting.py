@@ -16,6 +16,7 @@ from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
 from intentctl.client.statuses import current_status
 from intentctl.cluster.connection import ApiError
+from intentctl.governance import packing
 from intentctl.governance.history import attach
 from intentctl.runtime import records
 
@@ -110,7 +111,7 @@ async def _from_ledger(session: Session, plan: Json, digest: str, name: str) -> 
         return [entry for entry in entries if entry["event"] in ("Approved", "Rejected")]
 
     owner = records.Owner(session.namespace, plan["spec"]["intent"], plan["spec"]["intentUid"])
-    found = verdicts(plan["status"]["entries"]) or verdicts(
+    found = verdicts(packing.lines_in(plan["status"]["entries"])) or verdicts(
         await records.sealed_lines(session.connection, owner)
     )
     for entry in (entry for entry in found if "attached" in entry):

@@ -13,7 +13,7 @@ from pydantic import Field
 from intentctl.api.base import Json, Model
 from intentctl.api.plan import Checkpoint
 from intentctl.api.record import Attestation, RecordSpec
-from intentctl.governance import ledger, seals
+from intentctl.governance import ledger, packing, seals
 
 
 class Stored(Model):
@@ -52,7 +52,8 @@ class Tail(Model):
 
 def tail_of(plan: Json) -> Tail:
     status = plan["status"]
-    parts = {key: status.get(key) for key in ("sealed", "entries", "checkpoint")}
+    parts = {key: status.get(key) for key in ("sealed", "checkpoint")}
+    parts["entries"] = packing.lines_in(status["entries"])
     return Tail.parse(parts | {"plan": seals.plan_digest(plan["spec"], status)})
 
 
@@ -110,10 +111,10 @@ class History(Model):
         return attested.data
 
     def attachment(self, number: int, hashed: str) -> bytes | None:
-        return seals.unpack([self._attached(number, hashed)], hashed)
+        return packing.unpack([self._attached(number, hashed)], hashed)
 
     def statement(self, record: Stored, attested: Attestation) -> bytes | None:
-        return seals.unpack([self._attested(record, attested)], attested.digest)
+        return packing.unpack([self._attested(record, attested)], attested.digest)
 
     def packed(self) -> Iterator[str]:
         """All that reading its entries and certificates would inflate."""

@@ -1,23 +1,16 @@
 """What the controller signs: Records, and the checkpoint of each commit."""
 
-import base64
-import zlib
-from collections.abc import Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
 from intentctl.api.base import Json
 from intentctl.api.plan import Checkpoint
 from intentctl.api.record import RecordSpec
 from intentctl.compiler.hashing import canonical, digest, digest_bytes
-from intentctl.governance import ledger
+from intentctl.governance import ledger, packing
 from intentctl.governance.dsse import Keys, Signer
 
 RECORD = "application/vnd.intentctl.record+json"
 CHECKPOINT = "application/vnd.intentctl.checkpoint+json"
-
-_LARGEST = 256 << 20
-_STEP = 1 << 10
 
 
 class Subject(NamedTuple):
@@ -53,11 +46,10 @@ def _checkpoint(subject: Subject, count: int, head: str, at: str, plan: str) -> 
     return canonical(subject._asdict() | {"count": count, "head": head, "at": at, "plan": plan})
 
 
-def checkpoint(signer: Signer, subject: Subject, spec: Json, status: Json, at: str) -> Checkpoint:
-    count, head = status["sealed"] + len(status["entries"]), status["head"]
-    plan = plan_digest(spec, status)
-    signature = signer.sign(CHECKPOINT, _checkpoint(subject, count, head, at, plan))
-    return Checkpoint(count=count, head=head, at=at, plan=plan, signature=signature)
+def checkpoint(signer: Signer, subject: Subject, plan: Json, count: int, at: str) -> Checkpoint:
+    head, hashed = plan["status"]["head"], plan_digest(plan["spec"], plan["status"])
+    signature = signer.sign(CHECKPOINT, _checkpoint(subject, count, head, at, hashed))
+    return Checkpoint(count=count, head=head, at=at, plan=hashed, signature=signature)
 
 
 def checkpoint_fault(keys: Keys, subject: Subject, point: Checkpoint) -> str | None:
@@ -70,7 +62,7 @@ def plan_fault(keys: Keys, subject: Subject, plan: Json) -> str | None:
     status = plan["status"]
     if "checkpoint" not in status:
         return "is not signed"
-    point, lines = Checkpoint.parse(status["checkpoint"]), status["entries"]
+    point, lines = Checkpoint.parse(status["checkpoint"]), packing.lines_in(status["entries"])
     if fault := checkpoint_fault(keys, subject, point):
         return fault
     try:
@@ -80,25 +72,3 @@ def plan_fault(keys: Keys, subject: Subject, plan: Json) -> str | None:
     found = status["sealed"] + len(lines), head, status["head"], plan_digest(plan["spec"], status)
     signed = point.count, point.head, point.head, point.plan
     return None if found == signed else "was changed after it was signed"
-
-
-def pack(content: bytes) -> str:
-    return base64.b64encode(zlib.compress(content, 1)).decode()
-
-
-def inflate(packed: str) -> bytes:
-    """Nothing for what is not base64. What is damaged gives as much as came before the damage."""
-    inflater, parts = zlib.decompressobj(), []
-    with suppress(ValueError, zlib.error):
-        data, room = base64.b64decode(packed, validate=True), _LARGEST
-        for start in range(0, len(data), _STEP):
-            parts.append(inflater.decompress(data[start : start + _STEP], room))
-            if not (room := room - len(parts[-1])):
-                break
-    return b"".join(parts)
-
-
-def unpack(pieces: Iterable[str], hashed: str) -> bytes | None:
-    """The content, if the pieces are whole and it has this hash."""
-    content = inflate("".join(pieces))
-    return content if digest_bytes(content) == hashed else None

@@ -7,15 +7,20 @@ from intentctl.api.record import Attestation, RecordSpec
 from intentctl.cluster.connection import Connection
 from intentctl.cluster.sharing import together
 from intentctl.compiler.hashing import digest_bytes
-from intentctl.governance import attestation, history, ledger, seals
+from intentctl.governance import attestation, history, ledger, packing, seals
 from intentctl.runtime import records
 from intentctl.runtime.keyring import Keyring
 from intentctl.runtime.records import Owner
 
 SEAL_AT = 32 << 10
-_CONGESTED_AT = 256 << 10
+_CONGESTED_AT = 640 << 10
+"""Even if they do not compress, this much leaves room for the rest of a plan in etcd's 1.5 MiB."""
 _ROOM_WHEN_CONGESTED = 2 << 10
 _INLINE_STATEMENT = 256 << 10
+
+
+def _size_of(lines: list[str]) -> int:
+    return sum(len(line.encode()) for line in lines)
 
 
 class Chronicle:
@@ -32,8 +37,8 @@ class Chronicle:
 
     def adopt(self, status: Json) -> None:
         self.head, self.sealed = status["head"], status["sealed"]
-        self.lines = list(status["entries"])
-        self.committed, self._size = self.count, sum(map(ledger.weight, self.lines))
+        self.lines = packing.lines_in(status["entries"])
+        self.committed, self._size = self.count, _size_of(self.lines)
 
     async def resume(self, connection: Connection) -> str | None:
         """With the plan lost, go on from the last sealed entry, and return it."""
@@ -69,7 +74,7 @@ class Chronicle:
             self._attachments[self.count] = attachment
         self.head = digest_bytes(line.encode())
         self.lines.append(line)
-        self._size += ledger.weight(line)
+        self._size += _size_of([line])
 
     async def write_evidence(self, connection: Connection, count: int) -> None:
         """Store what the first `count` entries name. It comes before their commit."""
@@ -101,7 +106,7 @@ class Chronicle:
         signed = seals.sign_record(self._keyring.signer, self._owner.subject, record)
         count = await records.seal(connection, self._owner, signed)
         self._run = [] if ended and count == len(lines) else [*self._run, *entries[:count]]
-        self._size -= sum(map(ledger.weight, lines[:count]))
+        self._size -= _size_of(lines[:count])
         self.lines, self.sealed = self.lines[count:], self.sealed + count
 
     def _next_record(self) -> tuple[list[str], list[Json]]:
@@ -126,7 +131,7 @@ class Chronicle:
 
         await together(fetch(entry) for entry in run if entry["attached"])
         statement = attestation.statement(owner.subject, run, digest_bytes(last.encode()))
-        data: str | None = seals.pack(statement)
+        data: str | None = packing.pack(statement)
         if len(data or "") > _INLINE_STATEMENT:
             await records.attach(connection, owner, run[-1]["n"], statement)
             data = None

@@ -1,7 +1,5 @@
 """Records: sealed runs of ledger entries, their bulky evidence, and shelves of bulky state."""
 
-import base64
-import zlib
 from dataclasses import dataclass
 
 import orjson
@@ -13,7 +11,7 @@ from intentctl.api.record import RecordSpec
 from intentctl.cluster.connection import METADATA, ApiError, Connection
 from intentctl.cluster.sharing import together
 from intentctl.compiler.hashing import digest_bytes
-from intentctl.governance import ledger, seals
+from intentctl.governance import ledger, packing, seals
 from intentctl.governance.history import Stored
 
 PIECE = 512 << 10
@@ -99,7 +97,7 @@ def _evidence_suffix(number: int, hashed: str, piece: int) -> str:
 
 async def attach(connection: Connection, owner: Owner, number: int, content: bytes) -> None:
     """Named by content, so that a second try, or one whose commit never came, is harmless."""
-    data, hashed = seals.pack(content), digest_bytes(content)
+    data, hashed = packing.pack(content), digest_bytes(content)
     await together(
         _create(
             connection,
@@ -120,12 +118,12 @@ async def attachment(
         name = owner.record_name(_evidence_suffix(number, hashed, len(pieces)))
         found = await connection.find(owner.path("records", name))
         pieces.append(found["spec"].get("data", "") if found else "")
-    return seals.unpack(pieces, hashed)
+    return packing.unpack(pieces, hashed)
 
 
 async def shelve(connection: Connection, owner: Owner, parts: bytes) -> Shelf:
     """Named by content, so that one which no commit came to use is harmless."""
-    data = seals.pack(parts)
+    data = packing.pack(parts)
     hashed = digest_bytes(data.encode())
     records = await together(
         _create(
@@ -145,7 +143,7 @@ async def unshelve(connection: Connection, owner: Owner, shelf: Shelf) -> Json:
     data = "".join(record["spec"].get("data", "") for record in found if record)
     if digest_bytes(data.encode()) != shelf.digest:
         raise DamagedError(f"Record {shelf.records[0]} is missing or altered")
-    parts: Json = orjson.loads(zlib.decompress(base64.b64decode(data)))
+    parts: Json = orjson.loads(packing.inflate(data))
     return parts
 
 

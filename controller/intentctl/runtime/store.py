@@ -17,7 +17,7 @@ from intentctl.cluster.sharing import together
 from intentctl.engine import codec
 from intentctl.engine.state import Plan, State
 from intentctl.engine.transitions import ENDED
-from intentctl.governance import ledger, seals
+from intentctl.governance import ledger, packing, seals
 from intentctl.runtime import records
 from intentctl.runtime.chronicle import Chronicle
 from intentctl.runtime.keyring import Keyring
@@ -43,7 +43,7 @@ async def read_state(connection: Connection, plan: Json) -> State:
         flat: Json = {}
         for parts in await together(records.unshelve(connection, owner, s) for s in status.shelves):
             flat |= parts
-        flat |= orjson.loads(status.state)
+        flat |= orjson.loads(packing.inflate(status.state))
         return codec.decode(flat, Plan(tuple(spec.bindings), spec.certificate))
     except (KeyError, ValidationError, orjson.JSONDecodeError) as error:
         raise DamagedError(f"its plan cannot be read: {type(error).__name__}") from None
@@ -83,7 +83,7 @@ class Store:
         self.state = await read_state(self._connection, plan)
         status = Execution.parse(plan["status"])
         self._shelves, self.spent_reason = status.shelves, status.spent_reason or ""
-        parts = orjson.loads(status.state)
+        parts = orjson.loads(packing.inflate(status.state))
         self._recent = {k: None if v is None else orjson.dumps(v) for k, v in parts.items()}
 
     async def commit(self, state: State) -> None:
@@ -117,14 +117,14 @@ class Store:
         )
         status = Execution(
             stage=state.run.stage,
-            state=text.decode(),
+            state=packing.pack(text),
             shelves=shelves,
             sealed=sealed,
             head=head,
-            entries=lines,
+            entries=packing.pack_lines(lines),
             spent_reason=spent or None,
         )
-        await self._write(spec.dump(), status.dump())
+        await self._write(spec.dump(), status.dump(), count)
         unused = [name for shelf in self._shelves if shelf not in shelves for name in shelf.records]
         self.state, self._recent, self.ledger.committed = state, recent, count
         self._shelves, self._shelved, self._compact_at = shelves, shelved, compact_at
@@ -132,10 +132,10 @@ class Store:
             records.remove(self._connection, self.owner.path("records", n)) for n in unused
         )
 
-    async def _write(self, spec: Json, status: Json) -> None:
+    async def _write(self, spec: Json, status: Json, count: int) -> None:
         signer, now = self._keyring.signer, timestamp(time.time())
-        point = seals.checkpoint(signer, self.owner.subject, spec, status, now)
         path, body = self.owner.path("capabilityplans"), self.owner.object("CapabilityPlan", spec)
+        point = seals.checkpoint(signer, self.owner.subject, body | {"status": status}, count, now)
         body["status"] = status | {"checkpoint": point.dump()}
         # A plan has one writer, so the server need not track who owns its fields.
         body["metadata"]["managedFields"] = [{}]
@@ -161,7 +161,8 @@ class Store:
         if not found:
             return None
         head = found.get("status", {}).get("head")
-        ours = [wanted["head"], *(orjson.loads(line)["prev"] for line in wanted["entries"])]
+        lines = packing.lines_in(wanted["entries"])
+        ours = [wanted["head"], *(orjson.loads(line)["prev"] for line in lines)]
         if found["spec"]["intentUid"] != self.owner.uid or head not in ours:
             raise OvertakenError
         return str(found["metadata"]["resourceVersion"])
@@ -171,7 +172,10 @@ class Store:
         if fault := self._adopt(plan):
             last = await chronicle.resume(self._connection)
             spec = {"intent": self.owner.name, "intentUid": self.owner.uid, "run": 0}
-            spec, status = spec | {"bindings": []}, {"stage": "Failed", "state": "{}"}
+            spec, status = (
+                spec | {"bindings": []},
+                {"stage": "Failed", "state": packing.pack(b"{}")},
+            )
         else:
             last = chronicle.lines[-1] if chronicle.lines else None
         if not _is_deletion(last):
@@ -179,8 +183,9 @@ class Store:
                 chronicle.append(ledger.Entry(now, 0, ledger.LOST, fault, evidence={"gap": True}))
             evidence = {} if status["stage"] in ENDED else {"unfinished": True}
             chronicle.append(ledger.Entry(now, spec["run"], ledger.DELETED, evidence=evidence))
-            tail = {"sealed": chronicle.sealed, "head": chronicle.head, "entries": chronicle.lines}
-            await self._write(spec, status | tail)
+            tail = {"sealed": chronicle.sealed, "head": chronicle.head}
+            tail["entries"] = packing.pack_lines(chronicle.lines)
+            await self._write(spec, status | tail, chronicle.count)
             chronicle.committed = chronicle.count
         await chronicle.seal(self._connection)
 

@@ -16,6 +16,7 @@ from intentctl.cluster.sharing import together
 from intentctl.compiler import manifests
 from intentctl.compiler.actions import CAPABILITY_PREFIX
 from intentctl.engine.state import State
+from intentctl.governance import packing
 from intentctl.runtime.records import DamagedError
 from intentctl.runtime.standing import keeps
 from intentctl.runtime.store import read_state
@@ -139,7 +140,9 @@ class _Index:
     async def _states(self, word: str) -> AsyncIterator[tuple[str, State]]:
         """Those that may hold this word."""
         for name, plan in (await self._read_plans()).items():
-            if plan["status"].get("shelves") or word in plan["status"]["state"]:
+            if plan["status"].get("shelves") or word.encode() in packing.inflate(
+                plan["status"]["state"]
+            ):
                 try:
                     with self._gaps.reading(f"the plan of Intent {name}"):
                         yield name, await read_state(self._session.connection, plan)
