@@ -50,8 +50,10 @@ def test_only_the_controller_writes_a_status(owner):
     owner.patch("Intent", "web", success)
     with refused(POLICY):
         owner.patch("Intent", "web", success, subresource="status")
+    with refused(POLICY):
+        owner.replace(owner.get("Intent", "web") | success, "status")
     assert owner.get("Intent", "web")["status"] == {"observedGeneration": -1}
-    written = owner.as_controller().patch("Intent", "web", success, subresource="status")
+    written = owner.as_controller().replace(owner.get("Intent", "web") | success, "status")
     assert written["status"]["phase"] == "Succeeded"
 
 

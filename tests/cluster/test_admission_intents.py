@@ -43,7 +43,7 @@ def change_as(who, change, *named):
 
 def report(team, phase="Succeeded", generation=1):
     status = {"status": {"phase": phase, "observedGeneration": generation}}
-    team.admin.as_controller().patch("Intent", "web", status, subresource="status")
+    team.admin.as_controller().replace(team.admin.get("Intent", "web") | status, "status")
 
 
 def editor_without_use(team):

@@ -93,8 +93,8 @@ class Api:
     def create(self, body, **query):
         return self.request("POST", self._home(body).path(body["kind"]), body, **query)
 
-    def replace(self, body, **query):
-        path = self._home(body).path(body["kind"], body["metadata"]["name"])
+    def replace(self, body, subresource="", **query):
+        path = self._home(body).path(body["kind"], body["metadata"]["name"], subresource)
         return self.request("PUT", path, body, **query)
 
     def apply(self, body, manager="tests", **query):

@@ -1,13 +1,14 @@
 """The controller's own ledger code writes a history; every way of tampering with it is caught."""
 
+import base64
 import copy
-import json
+import random
 
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from intentctl.governance import dsse, ledger, seals
+from intentctl.governance import dsse, ledger, packing, seals
 from intentctl.governance.dsse import Signer
 from intentctl.governance.history import History, merged, prunable
 from intentctl.governance.ledger import Entry
@@ -157,7 +158,7 @@ def test_large_evidence_and_a_large_certificate_go_to_records_and_are_checked():
 def test_nothing_is_inflated_for_a_history_that_is_not_signed(unsealed, monkeypatch):
     found = written(run_of(1, writes=1, size=20_000), unsealed, signer=Signer())
     assert any("digest" in record["spec"] for record in found["records"])
-    monkeypatch.setattr(seals, "unpack", lambda *_: pytest.fail("evidence was inflated"))
+    monkeypatch.setattr(packing, "unpack", lambda *_: pytest.fail("evidence was inflated"))
     (history,) = merged([History.parse(found)])
     assert {fault.kind for fault in faults(history, KEYS)} == {Kind.SIGNATURE}
 
@@ -169,10 +170,11 @@ def test_the_evidence_of_a_pruned_history_is_still_checked():
 
 
 def test_a_congested_ledger_stays_small_enough_for_a_plan():
-    chronicle = Chronicle(OWNER, None)
-    for _ in range(200):
-        chronicle.append(Entry(1, 1, "Performed", evidence={"changes": ["<" * 2500]}))
-    assert len(json.dumps(chronicle.lines).replace("<", "\\u003c")) < 400 << 10
+    chronicle, chance = Chronicle(OWNER, None), random.Random(1)
+    for _ in range(400):
+        noise = base64.b85encode(chance.randbytes(4000)).decode()  # which does not compress
+        chronicle.append(Entry(1, 1, "Performed", evidence={"changes": [noise]}))
+    assert len(packing.pack_lines(chronicle.lines)) < 900 << 10
 
 
 def test_an_entry_for_another_revision_is_caught_even_if_signed():
