@@ -32,6 +32,15 @@ def test_one_that_exists_is_judged_as_an_update_before_anything_starts(team, oth
     assert writes(team) == []
 
 
+def test_objects_with_bulky_metadata_are_not_listed_to_the_end(team):
+    for n in range(252):
+        bulky = config_map(f"a{n}")
+        bulky["metadata"]["annotations"] = {"note": "x" * 35_000}
+        team.admin.create(bulky)
+    submit(team, applied("g", *map(config_map, MANY)), lifecycle="Once").reaches("Succeeded")
+    assert reads(team) == (2, len(MANY))
+
+
 def test_an_account_that_may_not_list_is_never_made_to_try(team):
     narrow = team.service_account("narrow")
     team.grant(narrow, ["get", "create", "patch", "delete"], ["configmaps"])

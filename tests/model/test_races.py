@@ -135,3 +135,18 @@ def test_an_unused_vote_does_not_let_an_edit_during_a_restart_remove_its_decisio
     sim.settle()
     assert not writes
     assert list(sim.machine.state.asks) == ["go.amendment"]
+
+
+def test_an_edit_that_is_taken_back_after_a_restart_skips_no_goal(sim, writes):
+    sim.commit()
+    sim.edit(SPEC)
+    sim.ask_for(doubted=True)  # so it gets no run
+    sim.crash()
+    sim.settle()
+    sim.edit(SPEC | RESERVES)
+    sim.ask_for(doubted=False)
+    sim.settle()
+    assert (sim.machine.state.run.stage, list(sim.machine.state.asks)) == ("Running", ["go"])
+    approve(sim)
+    sim.settle()
+    assert (sim.machine.state.run.stage, len(writes)) == ("Succeeded", 1)

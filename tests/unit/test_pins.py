@@ -94,12 +94,18 @@ def test_a_full_namespace_is_refused_until_a_pin_is_let_go(shelf, monkeypatch):
 
 def test_a_full_controller_takes_no_new_bundle_but_shares_those_it_has(shelf, monkeypatch):
     monkeypatch.setattr(module, "MAX_PINNED_IN_ALL", 1500)
+    monkeypatch.setattr(module, "ALWAYS_ROOM_FOR", 0)
     (pin,) = shelf.all((1, A))
     shared, refusal = shelf.all((2, A), (3, B, "other"))
     assert shared is pin and "live Intents of this controller" in str(refusal)
     for holder in (1, 2):
         shelf.pins.hold("shop", holder, {})
     assert shelf.all((3, B, "other"))[0]["name"] == digest_bytes(B)
+
+
+def test_a_full_controller_keeps_a_little_room_for_each_namespace(shelf, monkeypatch):
+    monkeypatch.setattr(module, "MAX_PINNED_IN_ALL", 0)
+    assert shelf.all((1, B, "other"))[0]["name"] == digest_bytes(B)
 
 
 def test_a_worker_that_died_while_idle_is_replaced():

@@ -173,7 +173,7 @@ def test_a_congested_ledger_stays_small_enough_for_a_plan():
     chronicle, chance = Chronicle(OWNER, None), random.Random(1)
     for _ in range(400):
         noise = base64.b85encode(chance.randbytes(4000)).decode()  # which does not compress
-        chronicle.append(Entry(1, 1, "Performed", evidence={"changes": [noise]}))
+        chronicle.append(Entry(1, 1, "Answered", evidence={"said": [noise]}))
     assert len(packing.pack_lines(chronicle.lines)) < 900 << 10
 
 

@@ -10,16 +10,23 @@ Fence = Callable[[], None]
 
 
 class FencedBody(aiohttp.BytesPayload):
-    """If the fence raises, nothing is sent, and its error is the cause of aiohttp's."""
+    """If the fence raises, nothing is sent, and its error is the cause of aiohttp's.
+
+    It is sent once. aiohttp would repeat a DELETE whose connection broke, and the second answer
+    would hide that the first had an effect.
+    """
 
     def __init__(self, body: bytes, fence: Fence) -> None:
         super().__init__(body)
-        self._fence = fence
+        self._fence, self._sent = fence, False
 
     async def write_with_length(
         self, writer: AbstractStreamWriter, content_length: int | None
     ) -> None:
+        if self._sent:
+            raise ConnectionError("the connection broke")
         self._fence()
+        self._sent = True
         await super().write_with_length(writer, content_length)
 
 

@@ -45,6 +45,7 @@ def advance(
     turn = Turn(wish, machine, facts)
     if turn.maybe_run and turn.memory.work is None:
         runs.recover(turn)
+    runs.regain_work(turn)
     if turn.maybe_run and turn.run.stage in WORKING:
         asking.review(turn)  # a rejection comes before anything that the events would start
     for event in events:

@@ -16,6 +16,8 @@ from intentctl.engine.work import UNDO_PREFIX, dropped, work_of
 from intentctl.governance.amendments import weakenings
 from intentctl.governance.ledger import CONTROLLER, Entry
 
+_UNKNOWN = Graph()
+
 
 def wanted(wish: Wish, run: Run | None) -> Cause | None:
     """Why the Intent needs a new run, if it does."""
@@ -62,11 +64,17 @@ def recover(turn: Turn) -> None:
     turn.memory.due_at = turn.now
 
 
+def regain_work(turn: Turn) -> None:
+    """An edit that was taken back before it had a run lets the earlier run go on."""
+    if turn.memory.work is _UNKNOWN and turn.wish.contract.made(turn.run.revision, turn.run.basis):
+        _load_work(turn)
+
+
 def _load_work(turn: Turn) -> None:
     run, contract = turn.run, turn.wish.contract
     # A run of an older revision is only ended, which needs no graph.
     known = contract.made(run.revision, run.basis) or run.cause is Cause.REVOKED
-    turn.memory.work = work_of(contract, run, turn.results) if known else Graph()
+    turn.memory.work = work_of(contract, run, turn.results) if known else _UNKNOWN
     tasks = turn.work.tasks.items() if run.stage in WORKING else ()
     turn.memory.open = {name: task for name, task in tasks if turn.progress(name).open}
 

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from intentctl.api.base import Json, explain
 from intentctl.api.draft import Candidate, Drafts
+from intentctl.api.names import ANYONE
 from intentctl.api.outcomes import COMPUTED
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import manifests, schemas, templates
@@ -24,7 +25,7 @@ from intentctl.language.readings import Reading, Step, narrowed
 MAX_READING = 8 << 10
 
 _MOST_ASSUMED = 12
-_ANY_APPROVER = {"groups": ["system:authenticated"]}
+_ANY_APPROVER = {"groups": [ANYONE]}
 
 
 def adopted(candidate: Candidate, sentence: str, account: str) -> Json:

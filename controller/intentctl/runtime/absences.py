@@ -1,9 +1,12 @@
 """Finds with one listing which of many objects do not exist, where a read of each costs more."""
 
 from contextlib import suppress
+from math import inf
 
+from intentctl.api.base import Json
 from intentctl.api.status import ProblemError
 from intentctl.cluster.connection import METADATA_LIST, ApiError
+from intentctl.cluster.nesting import parsed
 from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Need, Target
 from intentctl.compiler.graph import Graph
@@ -14,6 +17,7 @@ from intentctl.runtime.rights import Rights
 _FEWEST = 32
 _LISTED_PER_READ = 10
 """Listing this many objects without their content costs about half as much as a read."""
+_PAGE, _MOST_BYTES = 250, 8 << 20  # annotations can make metadata large
 
 
 async def absent_among(world: World, rights: Rights, named: list[Reference]) -> set[Target]:
@@ -39,13 +43,16 @@ async def _present(world: World, rights: Rights, kind: Target, wanted: int) -> s
     listing = Need("list", kind.group, kind.resource, kind.namespace, "")
     if kind.is_secret or await rights.missing([listing]):  # a Secret's metadata may hold its values
         return None
-    most = wanted * _LISTED_PER_READ
-    for limit in 1, most:
-        page = await world.connection.call(
-            "GET", kind.collection, accept=METADATA_LIST, limit=limit
-        )
-        if not page["metadata"].get("continue"):
-            return {item["metadata"]["name"] for item in page["items"] or ()}
-        if page["metadata"].get("remainingItemCount", most) >= most:
+    names: set[str] = set()
+    room = _MOST_BYTES
+    query: Json = {"limit": 1}  # the first page says how many follow
+    while room > 0:
+        content = await world.connection.raw("GET", kind.collection, accept=METADATA_LIST, **query)
+        page, room = parsed(content), room - len(content)
+        names.update(item["metadata"]["name"] for item in page["items"] or ())
+        if not (token := page["metadata"].get("continue")):
+            return names
+        if page["metadata"].get("remainingItemCount", inf) >= wanted * _LISTED_PER_READ:
             break
+        query = {"limit": _PAGE, "continue": token}
     return None

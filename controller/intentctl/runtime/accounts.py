@@ -2,15 +2,19 @@
 
 from intentctl.api import names
 from intentctl.api.status import ProblemError, Reason
+from intentctl.cluster.connection import Connection
 from intentctl.compiler.ownership import manager_name
 from intentctl.executors.world import World
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.hub import Hub
 
 
+def acting_as(hub: Hub, namespace: str, account: str) -> Connection:
+    return hub.foreground(namespace).acting_as(names.account_user(namespace, account))
+
+
 def world_of(hub: Hub, intent: Key, account: str) -> World:
-    acting = hub.foreground(intent[0]).acting_as(names.account_user(intent[0], account))
-    return World(acting, hub.discovery, manager_name(*intent))
+    return World(acting_as(hub, intent[0], account), hub.discovery, manager_name(*intent))
 
 
 async def require_account(hub: Hub, namespace: str, account: str) -> None:

@@ -67,8 +67,7 @@ class Chronicle:
 
     def append(self, entry: ledger.Entry) -> None:
         # Congestion starts no new task, but all those in flight must still fit in the plan.
-        tight = self.congested and entry.event == ledger.PERFORMED
-        room = _ROOM_WHEN_CONGESTED if tight else ledger.INLINE
+        room = _ROOM_WHEN_CONGESTED if self.congested else ledger.INLINE
         line, attachment = ledger.link(entry, self.count, self.head, room)
         if attachment:
             self._attachments[self.count] = attachment

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 
-from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.status import ProblemError
 from intentctl.cluster.connection import ApiError
@@ -17,7 +16,7 @@ from intentctl.engine.state import State
 from intentctl.engine.turn import backoff
 from intentctl.engine.wish import Contract, compile_contract, wish_of, without_bundle
 from intentctl.runtime import artifacts
-from intentctl.runtime.accounts import require_account
+from intentctl.runtime.accounts import acting_as, require_account
 from intentctl.runtime.bundles import Reader, rights_to_read
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.pins import BadBundleError
@@ -106,7 +105,7 @@ class Contracts:
 
     async def _read(self, namespace: str, account: str, wanted: bundles.Wanted) -> bytes:
         await require_account(self._hub, namespace, account)
-        acting = self._hub.foreground(namespace).acting_as(names.account_user(namespace, account))
+        acting = acting_as(self._hub, namespace, account)
         hosts = artifacts.allowed_hosts(artifacts.SOURCE_CONTROLLER)
         try:
             return await Reader(acting, namespace, hosts).read(wanted.bundle)

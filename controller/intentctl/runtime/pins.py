@@ -16,6 +16,8 @@ from intentctl.runtime.unpacking import unpack
 
 MAX_PINNED = 32 << 20
 MAX_PINNED_IN_ALL = 128 << 20  # parsed, manifests take about four times their size
+ALWAYS_ROOM_FOR = 2 << 20
+"""In each namespace, so that a few full ones do not shut the others out."""
 READERS = 4
 _REMEMBERED = 1000
 _MEMORY_SECONDS = 600  # a worker can also be killed for a reason that passes
@@ -90,9 +92,10 @@ class Pins:
         return sum({id(pin): pin["size"] for pins in holders for pin in pins.values()}.values())
 
     def _require_room(self, namespace: str, size: int) -> None:
-        if self._size(namespace) + size > MAX_PINNED:
+        own = self._size(namespace) + size
+        if own > MAX_PINNED:
             who, most, other = f"namespace {namespace}", MAX_PINNED, "use another namespace"
-        elif size and sum(map(self._size, self._held)) + size > MAX_PINNED_IN_ALL:
+        elif own > ALWAYS_ROOM_FOR and sum(map(self._size, self._held)) + size > MAX_PINNED_IN_ALL:
             who, most, other = "this controller", MAX_PINNED_IN_ALL, "add a shard"
         else:
             return

@@ -14,6 +14,7 @@ from intentctl.cluster.discovery import Discovery
 from intentctl.cluster.sharing import together
 from intentctl.compiler.fans import grown
 from intentctl.compiler.graph import Graph, goal_of, revision
+from intentctl.compiler.manifests import group_of
 from intentctl.engine.state import Run, State
 from intentctl.engine.wish import Contract
 from intentctl.engine.work import Outputs, work_of
@@ -93,7 +94,7 @@ async def objects_of(session: Session, about: Dossier) -> dict[str, list[Identit
     versions = list({name.api_version for names in named.values() for name in names})
     listings = await together(map(Discovery(session.connection).kinds, versions))
     namespaced = {key: scoped for key, (_, scoped) in graph.kinds.items()} | {
-        (version.rpartition("/")[0], kind): resource["namespaced"]
+        (group_of(version), kind): resource["namespaced"]
         for version, kinds in zip(versions, listings, strict=True)
         for kind, resource in kinds.items()
     }

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from intentctl.api.base import Json
+from intentctl.api.names import ANYONE
 from intentctl.language.controlled import acts
 from intentctl.language.controlled.cues import has_cue
 from intentctl.language.controlled.phrases import Slots, after, before, either, pattern
 from intentctl.language.controlled.words import Token, Tokens, keys, literal, local, number, split
 
 WRITES = "action.verb != 'get'"
-ANYONE = "system:authenticated"
 _POLITE = "(please|but|and|also|just|however|請|但|但是|不過|而且|並且|並|且|也|還有|記得|注意) [,]"
 _NOT = (
     "[you|we|it] (do not|don't|dont|never|must not|mustn't|should not|shouldn't|may not|cannot"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from intentctl.api.base import Json
+from intentctl.api.names import ANYONE
 from intentctl.compiler.hashing import canonical
 from intentctl.language.controlled import form, goals, guards, reading
 from intentctl.language.controlled.form import Section
@@ -133,7 +134,7 @@ def _tests(source: str, language: str, *, allows: bool = False) -> Iterator[str]
 def _decisions(item: Json, language: str) -> Iterator[str]:
     who = [
         local("anyone", "任何人", language)
-        if (kind, name) == ("groups", guards.ANYONE)
+        if (kind, name) == ("groups", ANYONE)
         else f"{local(*words, language)} {spelt(name)}"
         for kind, words in (("groups", ("group", "群組")), ("users", ("user", "用戶")))
         for name in item["owners"].get(kind, ())
