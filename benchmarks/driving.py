@@ -47,8 +47,8 @@ def small(name, **spec):
 
 
 class Driver:
-    def __init__(self, connection, team):
-        self.team, self.connection = team, replace(connection, turn=asyncio.Semaphore(AT_ONCE))
+    def __init__(self, connection, team, at_once):
+        self.team, self.connection = team, replace(connection, turn=asyncio.Semaphore(at_once))
         self._statuses, self._changed = defaultdict(dict), defaultdict(asyncio.Event)
 
     async def follow(self, version):
@@ -83,10 +83,10 @@ class Driver:
 
 
 @asynccontextmanager
-async def driving(team):
+async def driving(team, at_once=AT_ONCE):
     async with connect(str(team.admin.stack.kubeconfig)) as connection:
         listed = await connection.call("GET", names.path("intents", team.namespace), limit=1)
-        driver = Driver(connection, team)
+        driver = Driver(connection, team, at_once)
         async with asyncio.TaskGroup() as tasks:
             following = tasks.create_task(driver.follow(listed["metadata"]["resourceVersion"]))
             yield driver
@@ -100,11 +100,11 @@ async def timed(jobs):
     return time.perf_counter() - began
 
 
-def run_all(team, bodies):
+def run_all(team, bodies, at_once=AT_ONCE):
     """Seconds until all have succeeded or are waiting for a vote."""
 
     async def run():
-        async with driving(team) as driver:
+        async with driving(team, at_once) as driver:
             await asyncio.sleep(0.1)  # for the last Intent's Records and Events
             return await timed(map(driver.submit, bodies))
 

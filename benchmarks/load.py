@@ -3,11 +3,12 @@
 import argparse
 import statistics
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.driving import deep, fresh_name, of_steps, one_more, run_all, small, wide
+from benchmarks.driving import AT_ONCE, deep, fresh_name, of_steps, one_more, run_all, small, wide
 from benchmarks.measuring import own_stack, say, seconds, settle, watches
 from intentctl.api.intent import MAX_GOALS
+from intentctl.dev.stack import Stack
 from tests.support import Api, Team, eventually, refused
 from tests.support.recipes import recipe
 from tests.support.runs import data, submit
@@ -42,15 +43,21 @@ def refusals(api):
     say(f"Refusing over {MAX_GOALS:,} tasks, from Recipes", seconds(by_recipes), "s", 1)
 
 
-def flood(api, count):
-    noisy, other, times = Team(api), Team(api), []
-    with ThreadPoolExecutor() as pool:
-        flooding = pool.submit(run_all, noisy, [small(f"n{n}") for n in range(count)])
+def flood_from(root, count, at_once):
+    team = Team(Api(Stack(root)), author="flooder")
+    run_all(team, [small(f"n{n}") for n in range(count)], at_once)
+
+
+def flood(api, count, at_once):
+    """The flood comes from another user and another process, as it would in a cluster."""
+    other, times = Team(api), []
+    with ProcessPoolExecutor(1) as pool:
+        flooding = pool.submit(flood_from, api.stack.root, count, at_once)
         while not flooding.done():
             times.append(one_more(other, 1))
-            time.sleep(0.5)
+            time.sleep(0.2)
         flooding.result()
-    what = f"An Intent while another namespace floods {count:,}"
+    what = f"An Intent beside a flood of {count:,}, sent {at_once} at a time"
     say(f"{what}, median", statistics.median(times), "s", 1)
     say(f"{what}, worst", max(times), "s", 1)
 
@@ -65,13 +72,17 @@ def drift(api, count):
 
     first, every = watches_with(bodies[:1]), watches_with(bodies[1:])
     say(f"More watches for {count:,} continuous Intents than for one", every - first, "", 0)
-    names = (f"n{n * count // REPAIRS}-s0" for n in range(REPAIRS))
 
-    def repaired():
-        team.admin.delete("ConfigMap", name := next(names))
-        eventually(lambda: data(team, name), interval=0.002)
+    def repaired(turn):
+        name = f"n{turn * count // REPAIRS}-s0"
+        if turn % 2:
+            team.admin.delete("ConfigMap", name)
+        else:
+            team.admin.patch("ConfigMap", name, {"data": {"step": "drifted"}})
+        eventually(lambda: data(team, name) == {"step": "s0"}, interval=0.002)
 
-    say("A repair among them", seconds(repaired, times=REPAIRS), "s", 0.5)
+    worst = max(seconds(repaired, turn, times=1) for turn in range(REPAIRS))
+    say(f"A repair among them, the worst of {REPAIRS} edits and deletions", worst, "s", 0.5)
 
 
 def main():
@@ -90,8 +101,9 @@ def main():
         api = Api(stack)
         graphs(api, size)
         refusals(api)
-        flood(api, size)
-        settle(stack)
+        for at_once in (1, AT_ONCE):
+            flood(api, size, at_once)
+            settle(stack)
         drift(api, size // 2)
 
 

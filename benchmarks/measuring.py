@@ -49,7 +49,9 @@ def seconds(job, *arguments, times=3, **options):
 
 
 def megabytes(stack):
-    return psutil.Process(stack.controller.pid).memory_info().rss / 2**20
+    """Resident, with any workers."""
+    process = psutil.Process(stack.controller.pid)
+    return sum(each.memory_info().rss for each in (process, *process.children())) / 1e6
 
 
 def busy(stack, over):

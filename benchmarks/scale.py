@@ -35,8 +35,8 @@ def controller(stack, team, count, idle):
     stack.start_controller()
     say("Restart, until ready", time.perf_counter() - began, "s", 15)
     settle(stack)
-    say("Restart, until every waiting Intent is judged again", time.perf_counter() - began, "s")
-    before = writes(team.admin)
+    say("Restart, until it has been quiet for 2 s", time.perf_counter() - began, "s")
+    before = writes(team.admin)  # a sweep is due a minute after the start
     say(f"Idle for {idle} s, of a core", busy(stack, idle), "%", 2)
     written = writes(team.admin) - before
     say(" ".join(["Idle, writes but the Lease", *written]), written.total(), "", 0)

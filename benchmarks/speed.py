@@ -36,7 +36,7 @@ class Workload:
 WORKLOADS = {
     "chain": Workload(deep(5), rounds=21, temporal=8.9, lead=2),
     "gate": Workload(deep(2), rounds=11, temporal=4.5, lead=2, gated=True),
-    "burst": Workload(deep(5), rounds=1, temporal=12.7, lead=2.2, at_once=200),
+    "burst": Workload(deep(5), rounds=3, temporal=12.7, lead=2.2, at_once=200),
     "wide": Workload(wide(500), rounds=3, temporal=7.4, lead=3),
     "deep": Workload(deep(100), rounds=3, temporal=6.1, lead=3),
 }
@@ -93,6 +93,8 @@ async def measure(api, workload, way):
         for _ in range(workload.rounds):
             names += (batch := [fresh_name() for _ in range(workload.at_once)])
             times.append(await timed([await way(driver, workload, name) for name in batch]))
+            if workload.at_once > 1:  # its Records and Events would fall into the next round
+                await asyncio.to_thread(settle, api.stack, 0.5)
         await asyncio.to_thread(settle, api.stack, 0.5)
     written = (writes(api) - before).total()
     check(team, names, workload.steps)

@@ -1,6 +1,7 @@
 """Recurring runs carry their state forward, and each is judged like any other."""
 
 import json
+import time
 
 import pytest
 
@@ -91,6 +92,18 @@ def test_only_a_policy_has_old_runs_deleted(team, tools, enact):
     enact(scheduledRunsKept=2)
     eventually(lambda: min(runs_kept()) > 2)
     assert len(runs_kept()) >= 2
+
+
+def test_runs_are_deleted_also_when_the_next_has_always_begun(team, enact):
+    enact(scheduledRunsKept=2)
+    goal = applied("a", config_map("count-${{ carried.n }}"))
+    run = submit(team, goal, schedule=COUNTING, reservedDecisions=[decision("go", "a")])
+    ask = None
+    for _ in range(5):
+        ask = run.asks(other_than=ask)
+        time.sleep(1)  # so the next run is due when this one ends
+        run.vote(ask)
+    eventually(lambda: json.loads(run.lines()[0])["run"] > 1)
 
 
 @pytest.mark.slow

@@ -21,13 +21,13 @@ class Team:
     viewer           a person with intentctl-viewer
     """
 
-    def __init__(self, api):
+    def __init__(self, api, author="author"):
         self.namespace = f"t-{uuid.uuid4().hex[:10]}"
         self.admin = api.within(self.namespace)
         self.admin.create(manifest("v1", "Namespace", self.namespace))
         self.deployer = self.service_account("deployer")
         self.agent = self.service_account("agent")
-        self.author = self.admin.as_user("author")
+        self.author = self.admin.as_user(author)
         self.viewer = self.admin.as_user("viewer")
         self.approver = self.admin.as_user("release-manager", ["release-managers"])
         self.second_approver = self.admin.as_user("on-call", ["release-managers", "sre"])

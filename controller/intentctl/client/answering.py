@@ -50,7 +50,7 @@ async def answer(
     try:
         await as_author(session, stored, write)
     except ApiError as error:
-        if error.status != 409:
+        if error.status != 409 or not seen:
             raise
         return await answer(session, name, given, seen)  # perhaps only its status has moved
     return Written(name, session.namespace, "answered")

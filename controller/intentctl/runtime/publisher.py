@@ -193,26 +193,20 @@ class Publisher:
 
     async def _put(self, status: Json) -> None:
         """With no spec, which the server would ignore: a patch has it encode and decode it all."""
-        path = self._owner.path("intents")
+        connection, path, uid = self._foreground, self._owner.path("intents"), self._owner.uid
         body = {"apiVersion": names.API_VERSION, "kind": "Intent", "status": status}
         while True:
-            body["metadata"] = sent = self._metadata | {
-                "uid": self._owner.uid,
-                "managedFields": None,
-            }
+            body["metadata"] = self._metadata | {"uid": uid, "managedFields": None}
             try:
-                written = await self._foreground.call(
-                    "PUT", f"{path}/status", body, accept=METADATA
-                )
+                stored = await connection.call("PUT", f"{path}/status", body, accept=METADATA)
             except ApiError as error:
                 if error.status != 409:
                     raise
-                found = await self._foreground.call("GET", path, accept=METADATA)
-                self._metadata = found["metadata"]
-                if self._metadata["uid"] != sent["uid"]:
+                self._metadata = (await connection.call("GET", path, accept=METADATA))["metadata"]
+                if self._metadata["uid"] != uid:
                     raise
             else:
-                return self.saw(written["metadata"])
+                return self.saw(stored["metadata"])
 
     async def _do_chores(self) -> None:
         await self._hub.lull(_CHORE_PATIENCE)
@@ -221,12 +215,13 @@ class Publisher:
         if run and self._graph != (drawn := (run.revision, run.basis)) and contract.made(*drawn):
             await self._write_graph(contract.published.dump() if contract.published else None)
             self._graph = drawn
-        if run and run.stage in ENDED:
+        # On a busy controller a schedule's next run may always have begun by now.
+        last = run.number - (run.stage not in ENDED) if run and run.round else 0
+        if (run and run.stage in ENDED) or last > self._trimmed_at:
             await self._store.ledger.seal(self._background)
-            if run.round:
-                policies = self._hub.policies
-                await trim(self._background, policies, self._owner, run.number, self._trimmed_at)
-                self._trimmed_at = run.number
+        if last > self._trimmed_at:
+            await trim(self._background, self._hub.policies, self._store, last, self._trimmed_at)
+            self._trimmed_at = last
         while self._events:
             event = self._events.pop(next(iter(self._events)))
             await self._background.raw(

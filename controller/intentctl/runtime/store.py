@@ -56,6 +56,8 @@ class Store:
         """As last committed."""
         self.ledger = Chronicle(owner, keyring)
         self.spent_reason = ""
+        self.held_from = 0
+        """The first entry in the stored plan. After a crash, sealing starts there again."""
         self._version: str | None = None
         self._recent: dict[str, bytes | None] = {}
         self._shelves: list[Shelf] = []
@@ -67,6 +69,7 @@ class Store:
         if fault := seals.plan_fault(self._keyring.keys, self.owner.subject, plan):
             return f"its plan {fault}"
         self.ledger.adopt(plan["status"])
+        self.held_from = self.ledger.sealed
         return None
 
     async def load(self, plan: Json | None, run: int) -> None:
@@ -127,6 +130,7 @@ class Store:
         await self._write(spec.dump(), status.dump(), count)
         unused = [name for shelf in self._shelves if shelf not in shelves for name in shelf.records]
         self.state, self._recent, self.ledger.committed = state, recent, count
+        self.held_from = sealed
         self._shelves, self._shelved, self._compact_at = shelves, shelved, compact_at
         await together(
             records.remove(self._connection, self.owner.path("records", n)) for n in unused
