@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BUILDER ?= docker
 IMAGE ?= intent-controller:$(shell sed -n 's/^appVersion: //p' charts/intent-controller/Chart.yaml)
-BENCHMARKS ?= speed load scale recurring takeover
+BENCHMARKS ?= speed gate load scale recurring takeover
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 

@@ -1,9 +1,10 @@
 """Explosive Intents, sent to the controller and to the MCP server, get a refusal that names why.
 
-The kernel ends the controller if they take a gibibyte more, or a minute of CPU in all.
+The kernel ends either if they take a gibibyte more, or a minute of CPU in all.
 """
 
 import json
+import os
 import resource
 
 import psutil
@@ -21,12 +22,15 @@ pytestmark = pytest.mark.slow
 MEMORY, CPU_SECONDS = 1 << 30, 60
 
 
+def confine(process):
+    process.rlimit(resource.RLIMIT_AS, (process.memory_info().vms + MEMORY,) * 2)
+    process.rlimit(resource.RLIMIT_CPU, (int(sum(process.cpu_times()[:2])) + CPU_SECONDS,) * 2)
+
+
 @pytest.fixture(scope="module")
 def api(running_stack):
     with running_stack() as stack:
-        process = psutil.Process(stack.controller.pid)
-        process.rlimit(resource.RLIMIT_AS, (process.memory_info().vms + MEMORY,) * 2)
-        process.rlimit(resource.RLIMIT_CPU, (int(sum(process.cpu_times()[:2])) + CPU_SECONDS,) * 2)
+        confine(psutil.Process(stack.controller.pid))
         yield Api(stack)
 
 
@@ -72,11 +76,16 @@ def test_the_controller_refuses_it_and_serves_the_next(api, name):
     team.admin.delete("Intent", "")
 
 
-def test_an_agent_is_refused_and_goes_on(api):
+def test_an_agent_is_refused_and_goes_on(api, tmp_path):
     deep = {}
     for _ in range(150):
         deep = {"a": deep}
-    with agents.in_process(Team(api).author) as agent:
+    team = Team(api)
+    user = {"token": agents.token(team)}
+    config = agents.kubeconfig(api.stack, tmp_path / "config", user, team.namespace)
+    with agents.over_stdio({**os.environ, "KUBECONFIG": config}) as agent:
+        (server,) = (p for p in psutil.Process().children() if p.cmdline() == agents.COMMAND)
+        confine(server)
         for manifest, said in (
             (x.aliases(), "more than 8 MiB"),
             (x.deep_yaml(), "more than 100 levels"),
