@@ -233,7 +233,7 @@ class Controller:
                         break
             except Exception as error:
                 _log.warning(
-                    "restarting", exc_info=not isinstance(error, ApiError), error=str(error)
+                    "restarting", exc_info=not isinstance(error, ApiError), error=repr(error)
                 )
                 failures, slot.runner, slot.live = failures + 1, None, False
                 self.planned.add(key)

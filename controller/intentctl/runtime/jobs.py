@@ -11,7 +11,7 @@ import structlog
 from intentctl.api import names
 from intentctl.api.status import Overlap, Problem, ProblemError, Reason
 from intentctl.cluster.connection import ApiError
-from intentctl.cluster.sharing import Shared, together
+from intentctl.cluster.sharing import together
 from intentctl.compiler.actions import Need
 from intentctl.compiler.jobs import rights as job_rights
 from intentctl.engine import messages as m
@@ -27,13 +27,12 @@ from intentctl.runtime import effects, metrics
 from intentctl.runtime.accounts import require_account, world_of
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.drift import Drift
+from intentctl.runtime.grounds import Grounds
 from intentctl.runtime.hub import Hub
-from intentctl.runtime.rights import MissingRightsError, Rights, started
+from intentctl.runtime.rights import MissingRightsError, Rights
 from intentctl.runtime.rivals import standings
 from intentctl.runtime.sandbox import Sandbox
 from intentctl.runtime.surveyor import Surveyor
-
-FRESH_FOR = 1.0
 
 
 class Jobs:
@@ -41,7 +40,7 @@ class Jobs:
         self,
         hub: Hub,
         key: Key,
-        reread_intent: Callable[[], Awaitable[None]],
+        grounds: Grounds,
         durable: Callable[[int], Awaitable[None]],
         halted: Callable[[], bool],
         tell: Callable[[m.Event], None],
@@ -49,20 +48,11 @@ class Jobs:
         self._hub, self._key, self._namespace = hub, key, key[0]
         self._durable, self._halted, self._tell = durable, halted, tell
         self._recorded: frozenset[str] | None = None
-        self._reread_intent: Shared[None, None] = Shared(lambda _: reread_intent())
+        self._grounds = grounds
         self._connection = hub.foreground(self._namespace)
         self.sandbox = Sandbox(hub.workers, self._namespace)
-        self.intent_seen_at = 0.0
         self.overlaps: dict[str, list[Overlap]] = {}
-        self._read_at = 0.0
-        self._reading: asyncio.Task[None] | None = None
-        self._namespaces: dict[str, asyncio.Task[None]] = {}
-        self._rights: Rights | None = None
         self._drift: tuple[int, Drift] | None = None
-
-    @property
-    def fresh(self) -> bool:
-        return time.monotonic() < self._read_at + FRESH_FOR
 
     async def run(self, job: m.Job, wish: Wish, machine: Machine) -> m.Event:
         began = time.monotonic()
@@ -88,17 +78,14 @@ class Jobs:
         assert work
         match job:
             case m.Survey():
-                self._renew_rights(wish)
-                self._refresh(wish)
+                self._grounds.renew(wish)
                 return await self._inspector(wish, machine).survey(job)
             case m.Prepare():
                 if job.confirm:
                     digests = [ask.digest for ask in state.asks.values()]
-                    votes = self._hub.ballots.confirm(self._key, digests)
-                    self._refresh(wish, votes, intent=True)
-                elif not self.fresh:
-                    self._renew_rights(wish)
-                    self._refresh(wish)
+                    self._grounds.confirm(wish, self._hub.ballots.confirm(self._key, digests))
+                elif not self._grounds.fresh:
+                    self._grounds.renew(wish)
                 inspector = replace(self._inspector(wish, machine), final=True)
                 await inspector.require_invariants(set())
                 finding = await inspector.inspect(
@@ -127,17 +114,9 @@ class Jobs:
         return world_of(self._hub, self._key, account)
 
     def _inspector(self, wish: Wish, machine: Machine) -> Surveyor:
-        assert machine.memory.work and self._rights and self._reading
-        reading, world = self._reading, self._world(wish.contract.account)
-
-        async def current(namespaces: set[str]) -> None:
-            # One that did not exist may have been created since, by this very run.
-            known = self._hub.policies.labels
-            reads = [self._read_namespace(name, again=name not in known) for name in namespaces]
-            for read in (reading, *reads):
-                await asyncio.shield(read)
-
-        facts = self._hub.policies, self._rights, self.sandbox, current
+        grounds, world = self._grounds, self._world(wish.contract.account)
+        assert machine.memory.work and grounds.rights
+        facts = self._hub.policies, grounds.rights, self.sandbox, grounds.current
         world.standing = standings(self._hub.connection, self._key, wish.contract.supersedes)
         return Surveyor(
             wish,
@@ -148,42 +127,6 @@ class Jobs:
             overlaps=self.overlaps,
             recorded=partial(self._recorded_calls, wish.uid),
         )
-
-    def _read_namespace(self, name: str, *, again: bool = False) -> asyncio.Task[None]:
-        read = self._namespaces.get(name)
-        if not read or (read.done() and (again or read.exception())):
-            read = self._namespaces[name] = started(self._hub.policies.read_namespace(name))
-        return read
-
-    def _renew_rights(self, wish: Wish) -> None:
-        self._rights = Rights(self._world(wish.contract.account).connection)
-        self._rights.prefetch(self._namespace)
-
-    def _refresh(
-        self, wish: Wish, *more: Awaitable[None], intent: bool = False
-    ) -> asyncio.Task[None]:
-        """Start reading, from the API server, all that a verdict rests on besides the action."""
-        self._read_at, self._namespaces = time.monotonic(), {}
-        reads: list[Awaitable[None]] = [
-            require_account(self._hub, self._namespace, wish.contract.account),
-            self._hub.policies.read(),
-            self._read_namespace(self._namespace),
-            *more,
-        ]
-        if wish.contract.calls:
-            reads.append(self._hub.policies.catalogue.read())
-        if intent or self._read_at > self.intent_seen_at + FRESH_FOR:
-            reads.append(self._reread_intent(None))
-
-        async def read_all() -> None:
-            try:
-                await together(reads)
-            except BaseException:
-                self._read_at = 0
-                raise
-
-        self._reading = started(read_all())
-        return self._reading
 
     def _allowed(self, job: m.Dispatch | m.Invoke) -> bool:
         current = self._hub.policies.epoch == job.epoch and time.time() < job.valid_until
@@ -236,9 +179,9 @@ class Jobs:
         if job.confirm:
             await asyncio.sleep(0)  # the claim takes longer, so it is sent first
             try:
-                reading = self._refresh(wish, intent=True)
+                self._grounds.confirm(wish)
                 places = {namespace_of(action.target) for action in job.actions} - {""}
-                await together(map(asyncio.shield, [reading, *map(self._read_namespace, places)]))
+                await self._grounds.current(places)
             except ProblemError as error:
                 return m.Performed(job.task, problem=error.problem)
             except ApiError as error:
@@ -260,7 +203,7 @@ class Jobs:
                 lost = MissingRightsError(account, {task.id: missing})
                 return replace(performed, problem=lost.problem)
         except ApiError:
-            self._read_at = 0
+            self._grounds.expire()
         return performed
 
     async def _audit(self, job: m.Audit, wish: Wish, machine: Machine) -> m.Audited:

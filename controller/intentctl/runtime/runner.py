@@ -24,6 +24,7 @@ from intentctl.governance import authorship, ledger
 from intentctl.governance.ledger import Entry
 from intentctl.runtime.ballots import Key
 from intentctl.runtime.contracts import Contracts
+from intentctl.runtime.grounds import Grounds
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.jobs import Jobs
 from intentctl.runtime.publisher import Publisher
@@ -52,7 +53,8 @@ class Runner:
         self.owner = Owner(meta["namespace"], meta["name"], meta["uid"])
         self._key = self.owner.namespace, self.owner.name
         self._store = Store(hub.foreground(self.owner.namespace), self.owner, hub.keyring)
-        self._jobs = Jobs(hub, self._key, self._reread, self._durable, self._halted, self._tell)
+        self._grounds = Grounds(hub, self.owner.namespace, self._reread)
+        self._jobs = Jobs(hub, self._key, self._grounds, self._durable, self._halted, self._tell)
         self._contracts = Contracts(hub, self.owner.namespace, self._jobs.sandbox)
         self._suggester = Suggester(hub, self._jobs.sandbox, intent.get("status", {}), self.wake)
         self._intent, self._pending = intent, True
@@ -82,7 +84,7 @@ class Runner:
     def update(self, intent: Json, *, live: bool) -> None:
         """`live` means that a watch has just reported this very write."""
         if live:
-            self._jobs.intent_seen_at = time.monotonic()
+            self._grounds.saw_intent()
         if self._publisher:
             self._publisher.saw(intent["metadata"])
         if essence(intent) != essence(self._intent) or not self._wish:
@@ -212,7 +214,7 @@ class Runner:
         return Facts(
             now=time.time(),
             epoch=hub.policies.epoch,
-            fresh=self._jobs.fresh,
+            fresh=self._grounds.fresh,
             obstacle=hub.obstacle,
             trusted_since=hub.admission.trusted_since,
             votes=hub.ballots.of(self._key),
@@ -298,7 +300,7 @@ class Runner:
     async def _reread(self) -> None:
         path = self.owner.path("intents")
         found = await self._hub.connection.find(path, accept=METADATA)
-        self._jobs.intent_seen_at = time.monotonic()
+        self._grounds.saw_intent()
         if not found or essence(found) != essence(self._intent):
             await self._read_intent(self._key)
 
