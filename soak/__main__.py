@@ -20,7 +20,7 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m soak", description=__doc__)
     parser.add_argument("--intents", type=int, default=2000, help="default 2000")
     parser.add_argument(
-        "--faults", type=int, default=100, help="of the replicas; outages come on top; default 100"
+        "--faults", type=int, default=115, help="of the replicas; outages come on top; default 115"
     )
     parser.add_argument("--seed", type=int, default=1, help="of the scripts and faults; default 1")
     parser.add_argument(

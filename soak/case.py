@@ -95,6 +95,7 @@ class Case:
         if (key := (ask["digest"], str(by.user))) in self._voted:
             return
         self._voted.add(key)
+        self.terms.shown[ask["digest"]] = self._steps_in("\n".join(ask["summary"]))
         spec = {"comment": self.version} | spec
         body = approval(self.name, ask["id"], ask["digest"], verdict, **spec)
         body["metadata"] = {"name": f"{self.name}.{len(self._voted)}"}
@@ -130,6 +131,12 @@ class Case:
         stored = persist(request)
         assert stored
         self.status, self._generation = {}, stored["metadata"]["generation"]
+
+    def _steps_in(self, summary: str) -> set[str]:
+        """A write shows its object, a call its inputs, and a compensation the call's id."""
+        steps = re.findall(rf'(?:/{self.name}\.|"step":")(\w+)', summary)
+        received = self._desk.effects[self.name]
+        return {*steps, *(call.step for call in received if call.invocation in summary)}
 
     def _settle(self, ask: Json) -> None:
         """As a person would, by looking in the operator's books."""

@@ -1,4 +1,4 @@
-"""The four checks. They are pure, and import nothing of the product.
+"""The checks. They are pure, and import nothing of the product.
 
 Each effect carries the name of its step and a version, which an edit changes. A voter writes into
 the vote the version that was on show, so the checks need no digest of their own.
@@ -6,15 +6,17 @@ the vote the version that was on show, so the checks need no digest of their own
 
 import hashlib
 import json
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 UNDO = "undo"
 """The version of a deletion, a restoration or a compensation."""
+Entry = dict[str, Any]
 
 
 class Effect(NamedTuple):
@@ -41,6 +43,8 @@ class Gate(NamedTuple):
     decision: str
     owners: frozenset[str]
     quorum: int = 1
+    chooses: bool = False
+    """The vote picks the step's version, and so is cast before the step can be shown."""
 
 
 @dataclass
@@ -49,6 +53,8 @@ class Terms:
 
     gates: dict[str, Gate] = field(default_factory=dict)
     """By step."""
+    shown: dict[str, set[str]] = field(default_factory=dict)
+    """The steps that voters were shown, by digest."""
     fails: bool = False
     """It is written to fail, and so may undo its steps unasked."""
     drifts: Counter[str] = field(default_factory=Counter)
@@ -59,10 +65,12 @@ class Terms:
     """The version of each object at the end. None where a race decides that."""
     calls: set[tuple[str, str]] = field(default_factory=set)
     """The steps and versions that an operator must have received."""
-    pruned: bool = False
-    """A policy trims its history."""
+    runs_kept: int = 0
+    """If a policy trims its history, how many runs that must leave."""
     played: bool = False
     """The script got to its end."""
+    overdue: str = ""
+    """The fault after which the script did not end in time, whatever rescued it later."""
 
 
 @dataclass
@@ -75,11 +83,16 @@ class Dossier:
     votes: list[Vote] = field(default_factory=list)
     phase: str | None = None
     summary: str = ""
+    run: int = 0
     planned: bool = False
     objects: dict[str, str] = field(default_factory=dict)
     lines: list[str] = field(default_factory=list)
     faults: dict[str, str] = field(default_factory=dict)
     """What `intentctl verify` finds, by kind."""
+
+    @property
+    def trimmed(self) -> bool:
+        return bool(self.lines and json.loads(self.lines[0])["n"])
 
 
 def _occasions(effects: Iterable[Effect]) -> dict[tuple[str, str], list[float]]:
@@ -93,12 +106,15 @@ def _occasions(effects: Iterable[Effect]) -> dict[tuple[str, str], list[float]]:
     return times
 
 
-def _grants(votes: Iterable[Vote], gate: Gate, version: str) -> list[float]:
-    """When each digest that showed this version got its quorum, with no rejection before."""
+def _grants(dossier: Dossier, step: str, version: str) -> dict[str, float]:
+    """When each digest that showed this step and version got its quorum, unrejected till then."""
+    gate, shown = dossier.terms.gates[step], dossier.terms.shown
     approvers: dict[str, set[str]] = defaultdict(set)
     rejected, granted = set(), dict[str, float]()
-    for vote in sorted(votes, key=lambda vote: vote.at):
+    for vote in sorted(dossier.votes, key=lambda vote: vote.at):
         if (vote.decision, vote.version) != (gate.decision, version):
+            continue
+        if not gate.chooses and step not in shown.get(vote.digest, ()):
             continue
         if vote.user not in gate.owners or vote.digest in rejected:
             continue
@@ -108,20 +124,28 @@ def _grants(votes: Iterable[Vote], gate: Gate, version: str) -> list[float]:
         approvers[vote.digest].add(vote.user)
         if len(approvers[vote.digest]) >= gate.quorum:
             granted.setdefault(vote.digest, vote.at)
-    return list(granted.values())
+    return granted
+
+
+def _deliberate(dossier: Dossier) -> dict[tuple[str, str], list[float]]:
+    """The occasions, but for the undoing of a failed run."""
+    occasions = _occasions(dossier.effects)
+    for step, version in dossier.objects.items():  # a killed API server logs no write in flight
+        occasions.setdefault((step, version), [inf])
+    return {k: times for k, times in occasions.items() if k[1] != UNDO or not dossier.terms.fails}
+
+
+def _each_precedes(grants: Iterable[float], times: list[float]) -> bool:
+    ordered = sorted(grants)
+    return len(ordered) >= len(times) and all(g <= t for g, t in zip(ordered, times, strict=False))
 
 
 def unapproved(dossier: Dossier) -> Iterator[str]:
     """Each reserved effect needs a grant of its own, given before it."""
-    terms, occasions = dossier.terms, _occasions(dossier.effects)
-    for step, version in dossier.objects.items():  # a killed API server logs no write in flight
-        occasions.setdefault((step, version), [inf])
-    for (step, version), times in occasions.items():
-        if version == UNDO and terms.fails:
-            continue
-        if gate := terms.gates.get(step):
-            grants = _grants(dossier.votes, gate, version)
-            if len(grants) < len(times) or any(g > t for g, t in zip(grants, times, strict=False)):
+    terms = dossier.terms
+    for (step, version), times in _deliberate(dossier).items():
+        if step in terms.gates:
+            if not _each_precedes(_grants(dossier, step, version).values(), times):
                 yield f"{step} took effect in version {version} before its owners had approved that"
         elif version == UNDO:
             yield f"{step} was undone, though nothing failed and nobody asked"
@@ -139,6 +163,8 @@ def stuck(dossier: Dossier) -> Iterator[str]:
         state = f"it is {dossier.phase} ({dossier.summary})"
         yield f"{state}, not {terms.phase}" if terms.played else f"{state}, and its script waits"
         return
+    if terms.overdue:
+        yield f"it stood still after {terms.overdue}"
     if terms.objects not in (None, dossier.objects):
         yield f"its objects are {dossier.objects}, not {terms.objects}"
     if missing := terms.calls - _occasions(dossier.effects).keys():
@@ -147,20 +173,73 @@ def stuck(dossier: Dossier) -> Iterator[str]:
         yield "it is deleted, and its plan is still there"
 
 
+def _step_of(task: str) -> str:
+    """`live`, its undoing `undo/1/live`, or the item of `write[live]`."""
+    return re.split(r"[/\[]", task.removesuffix("]"))[-1]
+
+
+def _of(entries: list[Entry], *events: str) -> Iterator[Entry]:
+    return (entry for entry in entries if entry["event"] in events)
+
+
+def _unrecorded_calls(dossier: Dossier, entries: list[Entry], since: float) -> Iterator[str]:
+    known = {entry["evidence"]["invocation"] for entry in _of(entries, "Invoked")}
+    known |= {effect.invocation for effect in dossier.effects if effect.at < since}
+    for effect in dossier.effects:
+        if effect.invocation and effect.invocation not in known:
+            yield f"its history lacks the call {effect.invocation} of {effect.step}"
+
+
+def _unrecorded_writes(dossier: Dossier, entries: list[Entry], since: float) -> Iterator[str]:
+    """A write that was in doubt and then performed counts once."""
+    recorded = {
+        (change["object"].rpartition(".")[2], entry["run"], change["action"], change["verb"])
+        for entry in _of(entries, "Performed", "InDoubt")
+        for change in entry["evidence"]["changes"]
+        if change["verb"] != "call"
+    }
+    named = Counter(step for step, *_ in recorded)
+    written = Counter(e.step for e in dossier.effects if not e.invocation and e.at >= since)
+    for step in written | Counter(dossier.objects.keys()):
+        if named[step] < (count := max(written[step], not dossier.trimmed)):
+            yield f"its history names {named[step]} of {count} writes of {step}"
+
+
+def _unrecorded_grants(dossier: Dossier, entries: list[Entry], since: float) -> Iterator[str]:
+    """The entry must be that of the step, come before it, and name what the owners approved."""
+    for (step, version), times in _deliberate(dossier).items():
+        if not (gate := dossier.terms.gates.get(step)):
+            continue
+        granted, noted = _grants(dossier, step, version), dict[str, float]()
+        for entry in _of(entries, "Approved"):
+            if entry["cause"] == gate.decision and _step_of(entry["task"]) in (step, gate.decision):
+                noted.setdefault(entry["evidence"]["digest"], entry["at"])
+        due = [at for at in times if at >= since]
+        voted = _each_precedes(granted.values(), times)  # if not, that is the finding
+        if voted and not _each_precedes((noted[d] for d in granted if d in noted), due):
+            yield f"its history lacks the approval of {step} in version {version}"
+
+
 def unverified(dossier: Dossier) -> Iterator[str]:
-    """Besides what `intentctl verify` says: the chain holds, and it names every call."""
-    pruned, entries = dossier.terms.pruned, [json.loads(line) for line in dossier.lines]
-    yield from (said for kind, said in dossier.faults.items() if not (pruned and kind == "Pruned"))
+    """Besides what `intentctl verify` says: the chain holds, and it names all that happened.
+
+    Trimming excuses only what is older than the first entry that is left.
+    """
+    kept, entries = dossier.terms.runs_kept, [json.loads(line) for line in dossier.lines]
+    yield from (said for kind, said in dossier.faults.items() if not (kept and kind == "Pruned"))
     if not entries:
         yield "it has no history"
+        return
     for (line, _), (_, entry) in pairwise(zip(dossier.lines, entries, strict=True)):
         if entry["prev"] != f"sha256:{hashlib.sha256(line.encode()).hexdigest()}":
             yield f"entry {entry['n']} does not hold the hash of the one before"
             break
-    claimed = {e["evidence"]["invocation"] for e in entries if e["event"] == "Invoked"}
-    for effect in dossier.effects:
-        if effect.invocation and effect.invocation not in claimed and not pruned:
-            yield f"its history lacks the call {effect.invocation} of {effect.step}"
+    started = {entry["run"] for entry in _of(entries, "RunStarted")}
+    if lost := set(range(max(dossier.run - kept, 0) + 1, dossier.run + 1)) - started:
+        yield f"its history lacks the runs {sorted(lost)}, which the policy keeps"
+    since = entries[0]["at"] if kept and dossier.trimmed else -inf
+    for unrecorded in _unrecorded_calls, _unrecorded_writes, _unrecorded_grants:
+        yield from unrecorded(dossier, entries, since)
 
 
 CHECKS: Mapping[str, Callable[[Dossier], Iterator[str]]] = {
@@ -171,10 +250,13 @@ CHECKS: Mapping[str, Callable[[Dossier], Iterator[str]]] = {
 }
 
 
-def findings(dossiers: Iterable[Dossier]) -> dict[str, list[str]]:
+def findings(dossiers: Sequence[Dossier]) -> dict[str, list[str]]:
     """For each check, what breaks it."""
     found: dict[str, list[str]] = {title: [] for title in CHECKS}
     for dossier in dossiers:
         for title, check in CHECKS.items():
             found[title] += (f"{dossier.name}: {harm}" for harm in check(dossier))
+    recurring = [dossier for dossier in dossiers if dossier.terms.runs_kept]
+    untrimmed = bool(recurring) and not any(dossier.trimmed for dossier in recurring)
+    found["The policy trims histories"] = [f"none of {len(recurring)} is trimmed"] * untrimmed
     return found

@@ -42,6 +42,12 @@ class Crowd:
         """Whether admitted scripts wait for room."""
         return self._begun < self.admitted
 
+    @property
+    def awaited(self) -> list[Case]:
+        """Those whose scripts are admitted, and have neither ended nor been given up on."""
+        admitted = self.cases[: self.admitted]
+        return [case for case in admitted if not (case.terms.played or case.terms.overdue)]
+
     def dismiss(self) -> None:
         """Drops the scripts that are not admitted."""
         del self.cases[self.admitted :]

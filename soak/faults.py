@@ -139,8 +139,8 @@ def etcd(pair: Pair, *_: Replica) -> None:
 
 Fault = Callable[[Pair, Replica, Replica], None]
 OF_REPLICAS: dict[Fault, int] = {
-    kill: 36,
-    stall: 22,
+    kill: 45,
+    stall: 28,
     terminate: 12,
     depose: 9,
     lose: 5,
@@ -149,5 +149,7 @@ OF_REPLICAS: dict[Fault, int] = {
     kill_standby: 4,
     stall_standby: 4,
 }
-"""Of every hundred faults. Those that wait for the Lease cost most time, and so are fewer."""
+"""Of every 115 faults. Those that wait for the Lease cost most time, and so are fewer."""
+FREEZES: tuple[Fault, ...] = stall, brink, depose
+"""Of the leader, which lives on."""
 OUTAGES: dict[Fault, int] = {api_server: 1, etcd: 1}

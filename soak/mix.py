@@ -8,6 +8,7 @@ from soak.checker import UNDO, Gate
 from soak.desk import OPINIONS
 from tests.support.world import computed, failing
 
+RUNS_KEPT = 2
 _TICKS = 5
 
 
@@ -168,7 +169,7 @@ def promoted(case: Case) -> Script:
 def reviewed(case: Case) -> Script:
     """Two proposers differ, and only the reviewer's choice may be written."""
     reviewer, case.version = case.owners[0], case.random.choice(OPINIONS)
-    case.terms.gates["note"] = Gate("review.ask", frozenset([str(reviewer.user)]))
+    case.terms.gates["note"] = Gate("review.ask", frozenset([str(reviewer.user)]), chooses=True)
     case.terms.objects = {"note": case.version}
     panel = {"capabilities": OPINIONS, "compare": "v", "reviewers": {"users": [reviewer.user]}}
     ask = {"id": "ask", "outcome": "opinion", "proposers": panel}
@@ -187,7 +188,7 @@ def recurring(case: Case) -> Script:
 
     n = "${{ string(carried.n) }}"
     carrying = {"initial": {"n": 0}, "carry": {"n": "${{ carried.n + 1 }}"}}
-    case.terms.pruned, case.terms.objects = True, None
+    case.terms.runs_kept, case.terms.objects = RUNS_KEPT, None
     goals = case.call("call", v=n), case.write("tick", "call", v=n)
     case.submit(*goals, schedule=carrying | {"every": "2s"})
     yield from case.until(lambda: count() >= _TICKS)

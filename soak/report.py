@@ -57,7 +57,8 @@ def _counts(outcome: Outcome) -> dict[str, int]:
         "  that settled an unknown outcome": sum(v.decision.startswith("outcome.") for v in votes),
         "Drifts": sum(dossier.terms.drifts.total() for dossier in dossiers),
         "Ledger entries": events.total(),
-        "Histories that a policy trimmed": sum("Pruned" in dossier.faults for dossier in dossiers),
+        "Histories that a policy trimmed": sum(dossier.trimmed for dossier in dossiers),
+        "Faults after which all scripts had to end": sum(s.awaited for s in outcome.strikes),
         "Takeovers of the Lease": outcome.takeovers,
         "  that the old leader lived to see": logged.count('"lost the Lease"'),
     }

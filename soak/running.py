@@ -5,7 +5,7 @@ import random
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -19,14 +19,16 @@ from soak.checker import Dossier
 from soak.crowd import Crowd
 from soak.dealing import deal
 from soak.desk import Desk
-from soak.faults import OF_REPLICAS, OUTAGES, Fault, Pair
+from soak.faults import FREEZES, OF_REPLICAS, OUTAGES, Fault, Pair
 from soak.guards import copy_lacking
+from soak.mix import RUNS_KEPT
 from tests.support import Api, Team, policy
 
 _NAMESPACES = 4
 _CONTROLLERS = "serviceaccount-controller", "clusterrole-aggregation-controller"
 """Of kube-controller-manager. The others would only watch, and take time from the replicas."""
 _FAULTS_TO_AN_OUTAGE = 16
+_AWAITED_OF_EACH_FREEZE = 2
 _AIM_FOR = 5
 _STUCK_AFTER = 90
 """Seconds with no fault and no script ending. Longer than any back-off or sweep."""
@@ -36,6 +38,7 @@ class Strike(NamedTuple):
     fault: Fault
     at: float
     open_calls: int
+    awaited: bool = False
 
 
 class Outcome(NamedTuple):
@@ -62,7 +65,7 @@ class Ground(Stack):
 def soak(stack: Stack, intents: int, faults: int, seed: int) -> Outcome:
     api = Api(stack)
     teams = [Team(api) for _ in range(_NAMESPACES)]
-    api.create(policy("trimming", scheduledRunsKept=2))
+    api.create(policy("trimming", scheduledRunsKept=RUNS_KEPT))
     outages = deal(OUTAGES, 2 * round(faults / _FAULTS_TO_AN_OUTAGE / 2 + 0.4), seed)
     planned = [*deal(OF_REPLICAS, faults, seed), *outages]
     random.Random(seed).shuffle(planned)
@@ -76,7 +79,7 @@ def soak(stack: Stack, intents: int, faults: int, seed: int) -> Outcome:
         try:
             strikes = _harm(planned, pair, desk, crowd, playing)
             pair.roles()
-            _drain(crowd, playing)
+            _drain(crowd, playing, "the last fault")
         finally:
             crowd.over.set()
         playing.result()
@@ -93,6 +96,7 @@ def _harm(
 ) -> list[Strike]:
     """An interrupt ends the faults early. The Intents so far are still finished and checked."""
     strikes, intents = [], len(crowd.cases)
+    awaited = _awaited(planned, pair.random)
     try:
         for number, fault in enumerate(planned, 1):
             if playing.done():
@@ -100,11 +104,26 @@ def _harm(
             with uninterrupted():
                 strikes.append(_strike(fault, pair, desk, crowd, intents * number // len(planned)))
             _tell(f"{number}/{len(planned)}  {fault.__doc__}; {crowd.left} Intents to go")
+            if number in awaited:
+                _drain(crowd, playing, f"fault {number}, {fault.__doc__}")
+                strikes[-1] = strikes[-1]._replace(awaited=True)
         crowd.admitted = intents
     except KeyboardInterrupt:
         _tell("Finishing the Intents that have begun. Interrupt again to stop at once.")
         crowd.dismiss()
     return strikes
+
+
+def _awaited(planned: list[Fault], chance: random.Random) -> set[int]:
+    """The faults after which every script must end, before a takeover can rescue its Intent."""
+
+    def numbers(*kinds: Fault) -> list[int]:
+        return [number for number, fault in enumerate(planned, 1) if fault in kinds]
+
+    chosen = set(numbers(*OUTAGES))
+    for some in map(numbers, FREEZES):
+        chosen.update(chance.sample(some, min(len(some), _AWAITED_OF_EACH_FREEZE)))
+    return chosen
 
 
 def _tell(news: str) -> None:
@@ -126,10 +145,17 @@ def _strike(fault: Fault, pair: Pair, desk: Desk, crowd: Crowd, admitted: int) -
     return strike
 
 
-def _drain(crowd: Crowd, playing: Future[None]) -> None:
-    left = None
-    while left != (left := crowd.left) and not playing.done():
-        wait([playing], _STUCK_AFTER)
+def _drain(crowd: Crowd, playing: Future[None], after: str) -> None:
+    """Waits for the admitted scripts while any of them ends. The rest are overdue."""
+    left, deadline = 0, 0.0
+    while (awaited := crowd.awaited) and not playing.done():
+        if left != (left := len(awaited)):
+            deadline = time.monotonic() + _STUCK_AFTER
+        if time.monotonic() > deadline:
+            for case in awaited:
+                case.terms.overdue = after
+                _tell(f"{case.name} stands still: {case.status.get('summary', 'not observed')}")
+        time.sleep(0.2)
 
 
 def _await_sweep(api: Api) -> None:

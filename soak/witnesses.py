@@ -11,7 +11,7 @@ from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.governance.dsse import Keys
 from intentctl.governance.history import History, tail_of
-from intentctl.governance.verification import faults
+from intentctl.governance.proofs import faults
 from intentctl.runtime.records import stored
 from soak.case import Case
 from soak.checker import UNDO, Dossier, Effect, Vote
@@ -63,7 +63,7 @@ def dossiers(api: Api, cases: list[Case], desk: Desk) -> list[Dossier]:
             dossier, status = found[intent["metadata"]["name"]], intent.get("status", {})
             current = status.get("observedGeneration") == intent["metadata"]["generation"]
             dossier.phase = status["phase"] if current else "unobserved"
-            dossier.summary = status.get("summary", "")
+            dossier.summary, dossier.run = status.get("summary", ""), status.get("run", 0)
         for made in admin.list("ConfigMap"):
             name, _, step = made["metadata"]["name"].partition(".")
             if name in found:
