@@ -1,7 +1,10 @@
 """Orders of events that are too narrow for a real server, or for chance, to hit reliably."""
 
+from dataclasses import replace
+
 import pytest
 
+from intentctl.api.status import Problem, Reason
 from intentctl.engine.messages import Changed, Dispatch
 from intentctl.governance.votes import Vote
 from tests.model.simulation import Simulation, target
@@ -150,3 +153,55 @@ def test_an_edit_that_is_taken_back_after_a_restart_skips_no_goal(sim, writes):
     approve(sim)
     sim.settle()
     assert (sim.machine.state.run.stage, len(writes)) == ("Succeeded", 1)
+
+
+def doubts(sim):
+    entries = (e for e in [*sim.history, *sim.uncommitted] if e.event == "InDoubt")
+    return [(write["verb"], write["object"]) for e in entries for write in e.evidence["changes"]]
+
+
+def crash_after_the_next_write(sim, writes):
+    before = len(writes)
+    sim.turn()
+    while len(writes) == before:
+        sim.work() if sim.jobs else sim.deliver()
+    sim.crash()
+    sim.settle()
+    assert len(writes) == before + 1
+
+
+@pytest.mark.parametrize("cause", ["repair", "revocation"])
+def test_a_repair_or_a_revocation_that_a_crash_cuts_short_stays_in_the_history(cause, writes):
+    sim = Simulation(SPEC, writes.append)
+    sim.settle()
+    sim.commit()
+    if cause == "repair":
+        sim.put("a", "9")
+        sim.now += 60
+        sim.turn(Changed(frozenset({target("a").key})))
+    else:
+        sim.ask_for(desired="Revoked")
+    crash_after_the_next_write(sim, writes)
+    assert doubts(sim) == [("update" if cause == "repair" else "delete", "ConfigMap shop/a")]
+
+
+def test_an_undo_that_a_crash_cuts_short_stays_in_the_history(writes):
+    failing = applied("a", config_map("a", v="2"), success=["false"], timeout="1s")
+    sim = Simulation(intent("it", failing)["spec"], writes.append)
+    sim.settle()
+    sim.now += 60
+    crash_after_the_next_write(sim, writes)
+    assert doubts(sim) == [("delete", "ConfigMap shop/a")]
+
+
+def test_an_undo_that_gets_no_answer_stays_in_the_history(writes):
+    failing = applied("a", config_map("a", v="2"), success=["false"], timeout="1s")
+    sim = Simulation(intent("it", failing)["spec"], writes.append)
+    sim.settle()
+    sim.now += 60
+    sim.turn()
+    while len(writes) == 1:
+        sim.work() if sim.jobs else sim.deliver()
+    lost = replace(sim.events.pop(), problem=Problem(Reason.UNAVAILABLE, ""), doubtful=True)
+    sim.turn(lost)
+    assert doubts(sim) == [("delete", "ConfigMap shop/a")]

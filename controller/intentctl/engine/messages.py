@@ -204,6 +204,8 @@ class Reverted:
     left: tuple[str, ...] = ()
     problem: Problem | None = None
     changes: tuple[Json, ...] = ()
+    doubtful: bool = False
+    """Whether a write got no answer."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,7 +58,7 @@ def lost(wish: Wish, number: int, retry: str, why: str, now: float) -> tuple[Run
 
 def recover(turn: Turn) -> None:
     """The first turn after a start. Nothing is in flight, whatever the state says."""
-    if turn.run.stage in WORKING or turn.run.stage is Stage.STOPPING:
+    if turn.run.stage not in ENDED:
         steps.suspect(turn)
     _load_work(turn)
     turn.memory.due_at = turn.now

@@ -120,6 +120,8 @@ class Progress:
     retry_at: float = 0
     written: tuple[str, ...] = ()
     """The keys of the objects that it has written."""
+    sending: tuple[Json, ...] = ()
+    """In a repair or a revocation, which store no step: the writes that are on their way."""
     grants: dict[str, float] = field(default_factory=dict)
     """The approvals that it has consumed, each until when it lasts."""
     ran: bool = False

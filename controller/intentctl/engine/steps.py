@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
+from intentctl.api.base import Json
 from intentctl.api.outcomes import APPLIED, OBSERVED
 from intentctl.api.status import Reason
 from intentctl.compiler.actions import Action, Preview
 from intentctl.compiler.graph import Task
 from intentctl.engine.messages import Finding, Performed, Revert, Reverted
 from intentctl.engine.state import Applied, Step, step_key
-from intentctl.engine.transitions import Move
+from intentctl.engine.transitions import Move, Stage
 from intentctl.engine.turn import WHOLE_RUN, Turn
 from intentctl.engine.work import RESTORED, UNDO_PREFIX
 from intentctl.governance import ledger
-from intentctl.governance.writes import doubt
+from intentctl.governance.writes import attempt, doubt, reversal
 
 UNDO_ATTEMPTS = 50
 UNDO_SECONDS = 600
@@ -72,9 +73,10 @@ def store_ahead(turn: Turn, claimed: str = "") -> None:
 
 
 def claim(turn: Turn, task: Task, writes: tuple[Action, ...], finding: Finding) -> None:
-    """Make sure that the undo of these writes is durable before they are sent."""
+    """Make sure that these writes, and any undo of them, are durable before they are sent."""
     if not turn.run.follows_spec:
-        turn.memory.barrier += any(map(_needs_claim, writes))
+        turn.update(task.id, sending=tuple(map(attempt, writes)))
+        turn.memory.barrier += 1
         return
     key, step = _step(turn, task)
     stored = {undo.action for undo in step.undo}
@@ -91,7 +93,9 @@ def claim(turn: Turn, task: Task, writes: tuple[Action, ...], finding: Finding) 
 
 def settle(turn: Turn, task: Task, event: Performed) -> None:
     """Record which writes happened, and what they really changed."""
-    if turn.run.follows_spec and (event.done or event.doubtful):
+    if not turn.run.follows_spec:
+        turn.update(task.id, sending=())
+    elif event.done or event.doubtful:
         key, step = _step(turn, task)
         real = {undo.action: undo for undo in event.done}
         turn.steps[key] = replace(
@@ -115,7 +119,7 @@ def next_order(turn: Turn) -> int:
 
 
 def suspect(turn: Turn) -> None:
-    """After a crash, any stored write of an unfinished task may have happened.
+    """After a crash, any stored write of an unfinished task may have happened, as may an undo.
 
     That is safe to assume, because an undo first checks that the write is there.
     """
@@ -127,8 +131,19 @@ def suspect(turn: Turn) -> None:
             turn.steps[key] = replace(step, effects=effects)
             new = (undo for undo in step.undo if undo.action not in step.effects)
             unsure += [doubt(undo) | {"task": step.task} for undo in new]
+    for name, progress in list(turn.tasks.items()):
+        if progress.sending:
+            unsure += [write | {"task": name} for write in progress.sending]
+            turn.update(name, sending=())
+    if turn.run.stage is Stage.UNDOING and turn.run.scope:  # steps are undone one at a time
+        unsure += _reversals(turn.steps[turn.run.scope[0]])
     if unsure:
         turn.note(ledger.IN_DOUBT, "the controller restarted", evidence={"changes": unsure})
+
+
+def _reversals(step: Step) -> list[Json]:
+    undone = (undo for undo in step.happened if undo.reversible and undo.verb != "call")
+    return [reversal(undo) | {"task": step.task} for undo in undone]
 
 
 def since(turn: Turn, run: int) -> dict[str, Step]:
@@ -169,6 +184,10 @@ def undone(turn: Turn, event: Reverted) -> None:
     step, left, problem = turn.steps[event.step], event.left, event.problem
     if event.changes:
         turn.note(ledger.PERFORMED, "undo", step.task, evidence={"changes": list(event.changes)})
+    if event.doubtful:
+        turn.note(
+            ledger.IN_DOUBT, "no answer came", step.task, evidence={"changes": _reversals(step)}
+        )
     if problem and problem.reason is Reason.UNAVAILABLE and turn.memory.setbacks < UNDO_ATTEMPTS:
         turn.memory.hiccup = problem
         turn.set_back(longest=15)

@@ -38,3 +38,14 @@ def doubt(undo: Undo) -> Json:
     """A write whose answer was never recorded, from what was stored before it."""
     changed = _fields(undo, undo.before or None, undo.after or None)
     return _named(undo, undo.action) | {"fields": changed}
+
+
+def attempt(action: Action) -> Json:
+    """A write of a repair or a revocation, of which nothing else is stored before it is sent."""
+    return _named(action, action.id) | {"fields": []}
+
+
+def reversal(undo: Undo) -> Json:
+    """The write that would take back a step's, if its answer was never recorded."""
+    verb = {"create": "delete", "delete": "create"}.get(undo.verb, undo.verb)
+    return _named(undo, f"undo:{undo.action}") | {"verb": verb, "fields": [], "undo": True}

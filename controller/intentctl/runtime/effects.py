@@ -95,9 +95,9 @@ async def revert(world: World, state: State, step: str) -> Reverted:
             performed, _ = await perform(world, task, preview.actions, lambda: True)
             sent = (a for a in preview.actions if a.target.key in performed.objects)
             changes += tuple(change(a, performed.objects[a.target.key]) for a in sent)
-            if not performed.conflicted:
+            if performed.doubtful or not performed.conflicted:
                 left = replace(preview, seen=performed.objects).remains
-                return Reverted(step, left, performed.problem, changes)
+                return Reverted(step, left, performed.problem, changes, bool(performed.doubtful))
     except ApiError as error:
         return Reverted(step, (), problem(error, "the undo").problem, changes)
     return Reverted(step, (), Problem(Reason.UNAVAILABLE, "its objects keep changing"), changes)
