@@ -107,7 +107,16 @@ def undoing(actions: Iterable[Shown]) -> dict[str, list[str]]:
     for shown in actions:
         if shown.reversible and shown.undo:
             undone.setdefault(shown.undo, {})[str(shown.target)] = None
-    return {undo: list(targets) for undo, targets in undone.items()}
+    return {
+        _of_several(undo) if len(targets) > 1 else undo: list(targets)
+        for undo, targets in undone.items()
+    }
+
+
+def _of_several(undo: str) -> str:
+    subject, _, rest = undo.partition(" ")
+    plural = {"it": "each", "its": "each one's"}
+    return f"{plural.get(subject, subject)} {rest}"
 
 
 def objection(caller: Caller, intent: Json, pending: PendingDecision, *, approves: bool) -> str:
