@@ -152,15 +152,15 @@ WORKBOOKS = {
         lambda: x.sheet(
             END, (b"<a " + b" ".join(b'a%d=""' % n for n in range(1000)) + b"/>") * 25_000
         ),
-        "too large",
+        "or attributes",
     ),
     "styles": (
         lambda: x.workbook("xl/styles.xml", b"</cellXfs>", b"<xf/>" * 2_900_000),
-        "too large",
+        "its styles, names and charts",
     ),
     "one-sheet-often": (
         lambda: x.workbook("xl/workbook.xml", b"</sheets>", SHEET * 50_000),
-        "too large",
+        "only one sheet",
     ),
     "merged": (
         lambda: x.sheet(
@@ -168,8 +168,8 @@ WORKBOOKS = {
         ),
         "1,000 merged",
     ),
-    "long-text": (lambda: x.shared_text(50 << 20, 900_000), "too large"),
-    "one-text-often": (lambda: x.shared_text(32_000, 900_000), "too large"),
+    "long-text": (lambda: x.shared_text(50 << 20, 500_000), "MiB of text"),
+    "one-text-often": (lambda: x.shared_text(32_000, 500_000), "MiB of text"),
 }
 
 
@@ -177,3 +177,16 @@ WORKBOOKS = {
 def test_a_workbook(refusal, name):
     make, said = WORKBOOKS[name]
     assert said in refusal("sheet import", make())
+
+
+def test_reading_a_workbook_limits_its_own_memory(tmp_path):
+    """Unconfined, as the kernel's limit would cause the same refusal."""
+    (tmp_path / "given").write_bytes(x.sheet(END, b"<row>" + b"<c/>" * 300_000 + b"</row>"))
+    program = (
+        "from pathlib import Path; from intentctl.workbook import opening, reading\n"
+        "opening.MOST_MEMORY = 16 << 20; reading.read(Path('given'))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "reading it may take 16 MiB of memory" in done.stderr

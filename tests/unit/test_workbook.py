@@ -12,6 +12,7 @@ from intentctl.client.errors import ClientError
 from intentctl.workbook import keys, layout, opening, reading, rows, text, writing
 from intentctl.workbook.keys import Key
 from intentctl.workbook.rows import Line
+from tests.support import explosives
 from tests.support.workbooks import line
 
 REVIEWS = layout.REVIEWS.title
@@ -167,6 +168,49 @@ def test_other_files_are_refused(exported, tmp_path, monkeypatch, content, said)
     (file := tmp_path / "ops.xlsx").write_bytes(content(exported))
     with pytest.raises(ClientError, match=said):
         reading.read(file)
+
+
+END = b"</sheetData>"
+SHEET = b'<sheet name="a" sheetId="9" r:id="rId1"/>'
+MERGED = b"<mergeCells>%b</mergeCells>" % (b'<mergeCell ref="A9:B9"/>' * 1001)
+HIDDEN = b'<col min="%d" max="%d" hidden="1"/>'
+OVER_A_LIMIT = {
+    "tags": (lambda: explosives.sheet(END, b"<a/>" * 9000), "8,000 XML tags"),
+    "attributes": (lambda: explosives.sheet(END, b'<a b="" c="" d=""/>' * 3000), "or attributes"),
+    "styles": (
+        lambda: explosives.workbook("xl/styles.xml", b"</cellXfs>", b"<xf/>" * 3000),
+        "its styles, names and charts",
+    ),
+    "one sheet twice": (
+        lambda: explosives.workbook("xl/workbook.xml", b"</sheets>", SHEET),
+        "only one sheet",
+    ),
+    "merged": (lambda: explosives.sheet(b"<autoFilter", MERGED), "1,000 merged or hidden"),
+    "hidden": (
+        lambda: explosives.sheet(b"</cols>", b"".join(HIDDEN % (n, n) for n in range(20, 1021))),
+        "1,000 merged or hidden",
+    ),
+    "one text often": (lambda: explosives.shared_text(32_000, 40), "1 MiB of text"),
+}
+
+
+@pytest.mark.parametrize("name", OVER_A_LIMIT)
+def test_each_limit_refuses_by_itself(tmp_path, monkeypatch, name):
+    for limit, most in {"MOST_BYTES": 1 << 20, "MOST_TAGS": 8000, "MOST_OTHER_TAGS": 2000}.items():
+        monkeypatch.setattr(opening, limit, most)
+    make, said = OVER_A_LIMIT[name]
+    (file := tmp_path / "ops.xlsx").write_bytes(make())
+    with pytest.raises(ClientError, match=f"too large: .*{said}"):
+        reading.read(file)
+
+
+def test_a_command_is_compared_with_few_others(book, read, monkeypatch):
+    compared = []
+    monkeypatch.setattr(reading, "_clash", lambda *pair: compared.append(pair))
+    for _ in range(49):
+        book["Intents"].append([cell.value for cell in book["Intents"][2]])
+    assert len(read(book).orders) == 50
+    assert 0 < len(compared) <= 4 * 50
 
 
 def test_a_workbook_that_cannot_be_understood_is_refused_whole(book, read, monkeypatch):
