@@ -13,7 +13,6 @@ from aiohttp import web
 
 from intentctl.api import names
 from intentctl.cluster.connection import ApiError, connect
-from intentctl.dev.commands import SOCKETS
 from intentctl.executors.refusals import problem
 from tests.support import Api, Team, applied, config_map, eventually, manifest
 from tests.support.operators import Toolbox, completed
@@ -189,16 +188,6 @@ def test_a_call_in_flight_is_recorded_although_the_lease_cannot_be_released(new_
         assert "Answered" in run.events()
 
 
-def down_for(stack, daemon, seconds, meanwhile):
-    command = psutil.Process(daemon.pid).cmdline()
-    daemon.stop(grace=0)
-    for name in SOCKETS if daemon is stack.etcd else ():
-        (stack.root / name).unlink()
-    meanwhile()
-    time.sleep(seconds)
-    daemon.start(command, stack.environment())
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(("part", "seconds"), [("api_server", 120), ("etcd", 15)])
 def test_an_outage_loses_no_result_and_ends_no_process(new_stack, part, seconds):
@@ -215,13 +204,11 @@ def test_an_outage_loses_no_result_and_ends_no_process(new_stack, part, seconds)
         kept = submit(team, applied("a", config_map("kept")), name="kept")
         ask, _ = waiting.asks(), kept.reaches("Succeeded")
         eventually(lambda: operator.calls)
-
-        def meanwhile():
+        with stack.outage(getattr(stack, part)):
             eventually(lambda: not leader.leads)
             go.set()
             assert [each.page("/healthz")[0] for each in replicas] == [200, 200]
-
-        down_for(stack, getattr(stack, part), seconds, meanwhile)
+            time.sleep(seconds)
         eventually(lambda: leader.leads, timeout=120)
         calling.reaches("Succeeded", timeout=90)
         waiting.vote(ask)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import sys
 import tempfile
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ import yaml
 from intentctl.api.names import SYSTEM_NAMESPACE
 from intentctl.dev.chart import CHART
 from intentctl.dev.processes import Daemon
+from intentctl.dev.stack import free_port
 from tests.support.api import eventually
 
 RELEASE = ("intentctl", "--namespace", SYSTEM_NAMESPACE)
@@ -46,7 +46,7 @@ def replica(api, deployment):
     is moved, and a kubeconfig stands in for the pod's token. Yields the process."""
     pod = deployment["spec"]["template"]["spec"]
     (container,) = pod["containers"]
-    variables, port = environment(deployment), _free_port()
+    variables, port = environment(deployment), free_port()
     (declared,) = container["ports"]
     assert variables["INTENTCTL_LISTEN"] == f":{declared['containerPort']}"
     with tempfile.TemporaryDirectory() as folder:
@@ -91,9 +91,3 @@ def _answers(process, port, path):
         connection.close()
     assert status == 200, process.tail()
     return True
-
-
-def _free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]

@@ -148,7 +148,7 @@ class Stack:
         for tool in ("kubectl", "helm"):
             directory.write_tool(self.root, tool, programs[tool])
         self._credentials.ensure()
-        port = _free_port()
+        port = free_port()
         http = self._start_api_server(programs, port)
         self._install_chart()
         settled = time.monotonic() + SETTLING
@@ -231,7 +231,7 @@ class Stack:
             (self.root / name).unlink(missing_ok=True)
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
         return int(listener.getsockname()[1])
