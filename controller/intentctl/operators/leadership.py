@@ -105,9 +105,8 @@ class Leadership:
         while controller.busy and self._tenure.holds:
             await controller.drain(_QUICK_DRAIN)
         await controller.abandon()
-        if (
-            finishing and self._leases.released
-        ):  # spares the next leader its wait, if it has not come yet
+        # Spares the next leader its wait, if it has not come yet.
+        if finishing and self._leases.released:
             with suppress(ApiError):
                 await self._leases.release(set())
 

@@ -170,12 +170,8 @@ class Import:
             self._approvals[home.namespace] = asyncio.create_task(listing)
         for approval in await self._approvals[home.namespace]:
             spec, name = approval["spec"], approval["metadata"]["name"]
-            voter = spec.get("approver", {}).get("username")
-            if (voter, spec["digest"], spec["verdict"]) == (
-                self._user,
-                digest,
-                order.command.title(),
-            ):
+            mine = spec.get("approver", {}).get("username") == self._user
+            if mine and (spec["digest"], spec["verdict"]) == (digest, order.command.title()):
                 if why := _ignored(intent, name):
                     again = "to vote again, use `intentctl approve` or `intentctl reject`"
                     raise ClientError(f"your vote, Approval {name}, is ignored: {why}; {again}")
@@ -191,9 +187,7 @@ class Import:
         stated = voting.statement(question, approves=approves, comment=order.comment or None)
         stated |= _choice(question.decision, order) if approves else {}
         voting.spec_of(stated)
-        given = {
-            name: stated[name] for name in ("option", "answers", "comment") if stated.get(name)
-        }
+        given = {k: stated[k] for k in ("option", "answers", "comment") if stated.get(k)}
         said = f"Votes to {order.command} {question.decision.id}, as {self._user}"
         said += f", with {canonical(given).decode()}." if given else "."
         said += "" if approves else " That fails the run."

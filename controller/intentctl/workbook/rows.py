@@ -1,10 +1,10 @@
 """What each sheet says about a snapshot."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import partial
+from itertools import islice
 
 from intentctl.api.base import Json, moment, timestamp
 from intentctl.api.names import owners_in_words
@@ -323,13 +323,19 @@ def _guide(taken: Snapshot, omitted: list[str]) -> Iterator[Line]:
 def tables(taken: Snapshot) -> tuple[dict[Table, list[Line]], list[str]]:
     """The lines of each table, and what they leave out."""
     budget = Budget()
-    reviews, actuals = partial(_reviews, budget=budget), partial(_actuals, budget=budget)
-    sources: tuple[Callable[[Snapshot], Iterator[Line]], ...]
-    sources = _intents, reviews, _frontier, _tasks, _evidence, actuals, _audit, _health
+    sources = {
+        layout.INTENTS: _intents(taken),
+        layout.REVIEWS: _reviews(taken, budget),
+        layout.FRONTIER: _frontier(taken),
+        layout.TASKS: _tasks(taken),
+        layout.EVIDENCE: _evidence(taken),
+        layout.ACTUALS: _actuals(taken, budget),
+        layout.AUDIT: _audit(taken),
+        layout.HEALTH: _health(taken),
+    }
     found, omitted = {}, list(taken.unread)
-    for table, source in zip(layout.TABLES, sources, strict=False):
-        lines = source(taken)
-        found[table] = [line for _, line in zip(range(MOST_ROWS), lines, strict=False)]
+    for table, lines in sources.items():
+        found[table] = list(islice(lines, MOST_ROWS))
         if next(lines, None):
             omitted.append(f"the rows of {table.title} after the first {MOST_ROWS:,}")
     return found | {layout.GUIDE: list(_guide(taken, omitted))}, omitted

@@ -166,7 +166,6 @@ def negated(words: Tokens) -> Tokens | None:
 def _forbidden(words: Tokens) -> str | None:
     if (rest := negated(words)) and (known := action(rest)):
         return known
-    found = None
     if words[-1].key == "nothing":
         found = acts.acts(words)
     elif things := before(words, *_UNCHANGED):
@@ -280,11 +279,10 @@ def decision(words: Tokens) -> Json | None:
 def wordings(source: str, language: str, *, allows: bool = False) -> Iterator[str]:
     """Words that may stand for this CEL. The caller checks them by reading them back."""
     values = re.findall(r"(?<=== ')[^']+(?='$)|(?<=startsWith\(')[^']+(?=/')|\d+$", source)
-    for entry in _LIMITS if allows else _ACTIONS:
-        phrase = pattern(local(entry.english, entry.chinese, language))
-        value = values[-1] if values else ""
-        early = not allows and entry in _ACTIONS[:2]  # the verbs say these better
-        if not early and entry.cel(value) == source:
+    value = values[-1] if values else ""
+    for entry in _LIMITS if allows else _ACTIONS[2:]:  # the verbs say the first two better
+        if entry.cel(value) == source:
+            phrase = pattern(local(entry.english, entry.chinese, language))
             yield phrase.fill(dict.fromkeys(phrase.slots, value)) or ""
     rest = source.removeprefix("action.verb == 'get' || ") if allows else source
     if words := acts.worded(rest, language):

@@ -31,6 +31,13 @@ LISTS: dict[str, tuple[type[Model], str, str]] = {
     "reservedDecisions": (IntentDecision, "approval", "question"),
     "openQuestions": (OpenQuestion, "question", "question"),
 }
+FIELDS: dict[Section, str] = {
+    "goal": "goals",
+    "non-goal": "nonGoals",
+    "constraint": "constraints",
+    "approval": "reservedDecisions",
+    "question": "openQuestions",
+}
 ONCE = "(only once|once|do not repair drift)", "(只執行一次|僅執行一次|只做一次)"
 HOLD = "(hold on failure|do not undo on failure)", "失敗時(保持現狀|不要復原|不要撤銷)"
 WITHIN = "(finish within|within) {n} [{unit}]", "(在|) {n} [{unit}][鐘|時]內完成"
@@ -279,15 +286,6 @@ class _Draft:
         except UnreadError as error:
             raise ProblemError(Reason.LIMIT_EXCEEDED, str(error).strip()) from None
         return spec | self.rest
-
-
-FIELDS: dict[Section, str] = {
-    "goal": "goals",
-    "non-goal": "nonGoals",
-    "constraint": "constraints",
-    "approval": "reservedDecisions",
-    "question": "openQuestions",
-}
 
 
 def _mixed(found: list[Guard | None]) -> bool:

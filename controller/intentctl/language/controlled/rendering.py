@@ -60,6 +60,10 @@ def _without(item: Json, *names: str) -> Json:
     return {key: value for key, value in item.items() if key not in names}
 
 
+def _phrased(phrases: tuple[str, str], language: str, **values: str) -> str:
+    return pattern(local(*phrases, language)).fill(values) or ""
+
+
 def _line(
     section: Section, label: str, item: Json, wordings: Iterator[str], menu: Menu, language: str
 ) -> str:
@@ -101,8 +105,7 @@ def _goal(item: Json, previous: list[str], label: str, menu: Menu, language: str
         return [check]
     lead, after = form.heading("success", "", language), []
     if item.get("wait") and goals.can_wait(item, menu):
-        ready = pattern(local(*goals.READY, language)).fill({})
-        item, after = _without(item, "wait"), [f"{lead}{ready}"]
+        item, after = _without(item, "wait"), [lead + _phrased(goals.READY, language)]
     success = item.get("success", ())
     if all(source.isprintable() and source == source.strip() for source in success):
         item, after = _without(item, "success"), after + [lead + code(s) for s in success]
@@ -154,10 +157,10 @@ def _rest(spec: Json, language: str) -> Iterator[str]:
     ending = _lean(rest.get("termination") or {}, "termination")
     lead = form.heading("constraint", "", language)
     if rest.get("lifecycle") == "Once":
-        yield f"{lead}{pattern(local(*reading.ONCE, language)).fill({})}"
+        yield lead + _phrased(reading.ONCE, language)
     if ending.get("onFailure") == "Hold":
-        yield f"{lead}{pattern(local(*reading.HOLD, language)).fill({})}"
+        yield lead + _phrased(reading.HOLD, language)
     if deadline := ending.get("deadline"):
-        yield f"{lead}{pattern(local(*reading.WITHIN, language)).fill({'n': deadline})}"
+        yield lead + _phrased(reading.WITHIN, language, n=deadline)
     for key, value in _lean(_without(rest, "lifecycle", "termination"), "spec").items():
         yield form.heading("also", "", language) + inline({key: value})
