@@ -20,7 +20,8 @@ from mcp import MCPError
 
 from intentctl.api.names import GROUP, SYSTEM_NAMESPACE
 from intentctl.client.errors import ClientError
-from intentctl.cluster.connection import ConfigError, relay
+from intentctl.cluster.connection import relay
+from intentctl.cluster.credentials import ConfigError
 from intentctl.mcp.http import Listener
 from tests.support import (
     Team,

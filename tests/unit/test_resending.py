@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from intentctl.cluster.connection import ApiError, Connection, Credentials, new_session
+from intentctl.cluster.connection import ApiError, Connection, new_session
+from intentctl.cluster.credentials import Credentials
 
 
 def test_a_delete_that_gets_no_answer_is_sent_once():

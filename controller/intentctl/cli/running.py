@@ -76,7 +76,7 @@ def run(
         tuple(dict.fromkeys(listed)) if namespaces else (),
     )
 
-    from intentctl.cluster.connection import ConfigError
+    from intentctl.cluster.credentials import ConfigError
     from intentctl.operators import process
 
     with explained(ConfigError):

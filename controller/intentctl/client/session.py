@@ -9,14 +9,8 @@ from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.client.errors import ClientError
 from intentctl.client.naming import checked_name
-from intentctl.cluster.connection import (
-    METADATA,
-    METADATA_LIST,
-    ApiError,
-    ConfigError,
-    Connection,
-    connect,
-)
+from intentctl.cluster.connection import METADATA, METADATA_LIST, ApiError, Connection, connect
+from intentctl.cluster.credentials import ConfigError
 from intentctl.compiler.actions import Need
 from intentctl.engine.state import State
 from intentctl.runtime.records import DamagedError

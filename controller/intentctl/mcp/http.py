@@ -16,7 +16,8 @@ from starlette.types import Receive, Scope, Send
 from intentctl.api import names
 from intentctl.client.errors import ClientError
 from intentctl.client.session import Session
-from intentctl.cluster.connection import ApiError, ConfigError, Connection, relay
+from intentctl.cluster.connection import ApiError, Connection, relay
+from intentctl.cluster.credentials import ConfigError
 from intentctl.mcp.server import MAX_REQUEST, Context, build
 
 PATH = "/mcp"

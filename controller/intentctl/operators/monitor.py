@@ -9,7 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from intentctl.api import names
-from intentctl.cluster.connection import ConfigError
+from intentctl.cluster.credentials import ConfigError
 from intentctl.operators.controller import Controller
 from intentctl.operators.vigil import Vigil
 

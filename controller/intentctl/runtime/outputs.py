@@ -10,7 +10,7 @@ import orjson
 
 from intentctl.api.base import Json
 from intentctl.api.status import ProblemError, Reason
-from intentctl.cluster.connection import ConfigError
+from intentctl.cluster.credentials import ConfigError
 from intentctl.compiler.hashing import canonical, digest, digest_bytes
 from intentctl.compiler.offers import Offer
 
