@@ -92,13 +92,17 @@ def registry(controller: Controller, vigil: Vigil) -> kopf.OperatorRegistry:
         home, only = item["metadata"]["namespace"], item.get("spec", {}).get("intent")
         controller.sources_changed(home, only)
 
+    def proposal(item: Json, kind: str | None) -> None:
+        hub.proposal_seen = item["metadata"]["resourceVersion"]
+        source(item, kind)
+
     ours = names.GROUP, names.VERSION
     watch(*ours, "intents", tell=intent)
     watch(*ours, "approvals", tell=approval)
     watch(*ours, "intentpolicies", tell=lambda *_: started(hub.policies.read()))
     watch(*ours, "capabilities", tell=lambda *_: started(hub.policies.catalogue.read()))
-    for plural in ("recipes", "taskgraphs"):
-        watch(*ours, plural, tell=source)
+    watch(*ours, "recipes", tell=source)
+    watch(*ours, "taskgraphs", tell=proposal)
     watch("", "v1", "namespaces", tell=namespace)
     for guard in GUARD_KINDS:
         watch(_ADMISSION, "v1", guard, tell=lambda *_: hub.admission.suspect())

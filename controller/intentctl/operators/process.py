@@ -71,6 +71,7 @@ class _Process:
 
     def _relisted(self) -> None:
         controller = self._controller
+        controller.hub.proposal_seen = "0"  # a restored etcd has lower versions
         controller.sweep_due.set()
         controller.sources_changed(controller.hub.namespace)
         controller.hub.admission.suspect()
@@ -143,5 +144,5 @@ async def _serve(settings: Settings) -> None:
 def run(settings: Settings) -> None:
     _log_as_json()
     # A finished runner is a cycle, which only a collection of its generation frees.
-    gc.set_threshold(20_000, 5, 5)
+    gc.set_threshold(20_000, 5, 2)
     uvloop.run(_serve(settings))

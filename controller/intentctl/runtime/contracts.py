@@ -61,7 +61,9 @@ class Contracts:
         else:
             self._changed = False
             connection, trusted = hub.foreground(meta["namespace"]), hub.admission.trusted_since
-            sources = await current_sources(connection, intent, hub.namespace, trusted)
+            sources = await current_sources(
+                connection, intent, hub.namespace, trusted, hub.proposal_seen
+            )
         if (last.revision, used) != (hashed, sources):
             self._sandbox.forgive()
             self._misses = 0

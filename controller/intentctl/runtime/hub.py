@@ -63,6 +63,7 @@ class Hub:
         self.drafting = Turns(_DRAFTS)
         self.pressure = Pressure(self.policies, wake)
         self.stopping = False
+        self.proposal_seen = "0"
         self._lulled = 0
 
     @property

@@ -16,18 +16,29 @@ async def recipes_in(connection: Connection, home: str) -> list[Json]:
     return [{"namespace": home, "name": r["metadata"]["name"], "spec": r["spec"]} for r in listed]
 
 
+async def _proposals_in(connection: Connection, home: str, seen: str) -> list[Json]:
+    """From the server's cache, as etcd would be searched through every Intent's own TaskGraph."""
+    since = {"resourceVersion": seen, "resourceVersionMatch": "NotOlderThan"}
+    path = names.path("taskgraphs", home)
+    return (await connection.call("GET", path, labelSelector=PROPOSALS, **since))["items"] or []
+
+
 async def current_sources(
-    connection: Connection, intent: Json, shared_namespace: str, trusted_since: float = 0
+    connection: Connection,
+    intent: Json,
+    shared_namespace: str,
+    trusted_since: float = 0,
+    seen: str = "0",
 ) -> Sources:
-    """Makes no request for an Intent whose outcomes are all built in."""
+    """Makes no request for an Intent whose outcomes are all built in. `seen` is the version
+    of the latest proposal that the caller knows of."""
     if not (wanted := foreign_outcomes(intent.get("spec"))):
         return NO_SOURCES
     meta = intent["metadata"]
     homes = dict.fromkeys((meta["namespace"], shared_namespace))
     reads = [recipes_in(connection, home) for home in homes]
     if "" in wanted:
-        path = names.path("taskgraphs", meta["namespace"])
-        reads.append(connection.items(path, labelSelector=PROPOSALS))
+        reads.append(_proposals_in(connection, meta["namespace"], seen))
     listings = await together(reads)
     graphs = listings.pop() if "" in wanted else []
     recipes = (recipe for listing in listings for recipe in listing)
