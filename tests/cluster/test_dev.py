@@ -41,6 +41,7 @@ def unstarted(tmp_path):
     stack.down()
 
 
+@pytest.mark.slow
 def test_up_twice_down_and_up_again(unstarted, tmp_path):
     root, home = unstarted.root, tmp_path / "home"
     home.mkdir()
@@ -70,6 +71,7 @@ def test_up_twice_down_and_up_again(unstarted, tmp_path):
     assert list(home.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_the_controller_can_be_stopped_and_started_alone(new_stack):
     stack = new_stack()
     plane = processes_in(stack.root) - {stack.controller.pid}
