@@ -11,7 +11,7 @@ from intentctl.api.status import Problem
 from intentctl.compiler.actions import Target, Undo
 from intentctl.compiler.graph import Task
 from intentctl.compiler.offers import Offer
-from intentctl.engine.transitions import OPEN, Stage, Status
+from intentctl.engine.transitions import ENDED, OPEN, Stage, Status
 from intentctl.governance.amendments import Owed
 from intentctl.governance.asks import Ask
 from intentctl.governance.rules import Decision
@@ -98,6 +98,11 @@ class Run:
     def id(self) -> str:
         """Unique even if a lost plan makes a number come round again."""
         return f"{self.number}@{self.started_at!r}"
+
+    @property
+    def last_ended(self) -> int:
+        """The number of the latest run that has ended: this one, or the one before it."""
+        return self.number if self.stage in ENDED else self.number - 1
 
     def undoes(self, task: Task) -> bool:
         return self.compensates and not task.keep
