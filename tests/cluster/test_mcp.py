@@ -19,8 +19,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 from typer.testing import CliRunner
 
+from intentctl.api.capability import CapabilitySpec
 from intentctl.api.names import SYSTEM_NAMESPACE
 from intentctl.cli.main import app
+from intentctl.compiler.offers import Offer
+from intentctl.engine.messages import Invoke, Reply
+from intentctl.engine.state import Call
+from intentctl.runtime.calling import Caller
+from intentctl.runtime.outputs import Depot
+from intentctl.runtime.tenure import Tenure, clock
 from tests.support import eventually, manifest
 from tests.support.operators import undone_by
 from tests.support.runs import submit
@@ -270,3 +277,31 @@ def test_without_the_extra_the_failure_says_how_to_install_it(desk):
     done = subprocess.run(command, capture_output=True, text=True)
     assert "FAILED" in done.stdout and "intent-controller[mcp]" in done.stdout
     assert done.stderr.startswith("error: MCP needs an extra")
+
+
+def test_a_tool_is_not_called_if_the_lease_lapses_during_the_handshake(desk):
+    (tenure := Tenure()).extend(clock() + 60)
+
+    def list_late(message):
+        tenure.end()
+        return listing(message)
+
+    tool = {"name": "open_ticket", "inputSchema": {"type": "object"}}
+    listing = result(tools=[tool], resultType="complete", ttlMs=0, cacheScope="private")
+    desk.instead["tools/list"] = list_late
+    spec = {"version": "1.0.0", "provides": "ticket.opened", "executor": desk.tool("open_ticket")}
+    offer = Offer("desk", CapabilitySpec.parse(spec | WRITES))
+    call = Call("inv-1", "action", offer, {"title": "Hi"}, "deployer", False, 0)
+
+    async def start():
+        caller = Caller(None, SYSTEM_NAMESPACE, Depot(None), tenure.require)
+        try:
+            job = Invoke("a", "start")
+            return await caller.answer(job, call, ("shop", "it"), "uid", None, None, print)
+        finally:
+            await caller.close()
+
+    said = asyncio.run(start())
+    assert not desk.calls
+    assert (said.reply, said.retryable, said.doubtful) == (Reply.FAILED, True, False)
+    assert said.message == "not sent: the controller could not renew its Lease"

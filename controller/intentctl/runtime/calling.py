@@ -108,9 +108,8 @@ class Caller:
         def tell(note: str) -> None:
             progress(_blanked(note, secrets))
 
-        errand = Errand(
-            call.invocation, call.offer, call.inputs, *intent, world, self._http, secret, tell
-        )
+        asked = call.invocation, call.offer, call.inputs, namespace, intent[1]
+        errand = Errand(*asked, world, self._http, secret, tell, self._require_lease)
         errand = replace(errand, intent_uid=intent_uid, deadline=call.deadline, handle=call.handle)
         answer = await self._ask(job, errand)
         if not storable(answer.evidence):

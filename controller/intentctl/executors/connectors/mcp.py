@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, cast
 
 from intentctl.api.base import Json
 from intentctl.api.names import GROUP
-from intentctl.cluster.connection import ApiError
 from intentctl.engine.messages import Answer, Reply
 from intentctl.executors.connectors.protocol import Connector, Errand
 from intentctl.executors.connectors.wire import DEFAULT_TIMEOUT
@@ -37,10 +36,7 @@ class Mcp(Connector):
             # The listing also tells the SDK which arguments the server wants in headers.
             if all(tool.name != endpoint.tool for tool in await tools(client)):
                 return Answer(Reply.FAILED, f"the server has no tool {endpoint.tool}")
-            try:  # the handshake may have outlasted the Lease
-                errand.world.connection.fence()
-            except ApiError as error:
-                return Answer(Reply.FAILED, str(error), retryable=True)
+            errand.require_lease()  # the handshake may have outlasted it
             sent = True
             # Client.call_tool sends the call again if the server asks it to; this does not.
             result = await client.session.call_tool(

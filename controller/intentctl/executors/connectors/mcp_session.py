@@ -12,6 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.types import Tool
 
 from intentctl.api.base import seconds
+from intentctl.api.status import ProblemError, Reason
 from intentctl.executors.connectors.protocol import MAX_ANSWER
 from intentctl.executors.connectors.wire import NOT_TAKEN, OVERSIZE, REDIRECT
 
@@ -100,6 +101,8 @@ def _explained(error: BaseException, status: int, limit: str) -> SessionError:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     match error:
+        case ProblemError():
+            return SessionError(str(error), passing=error.problem.reason is Reason.UNAVAILABLE)
         case TimeoutError():
             return SessionError(f"it gave no answer within {limit}", passing=True)
         case httpx2.ConnectError():

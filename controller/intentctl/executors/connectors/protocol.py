@@ -32,6 +32,8 @@ class Errand:
     secret: Callable[[Credential], Awaitable[str]]
     """Raises ProblemError. What it returns is blanked out of the answer."""
     progress: Callable[[str], None]
+    require_lease: Callable[[], None]
+    """Raises ProblemError. `http` asks it itself; a connector that sends otherwise must."""
     refs: tuple[str, ...] = ()
     """The digests of the stored outputs that were put into `inputs`."""
     intent_uid: str = ""
