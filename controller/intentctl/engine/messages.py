@@ -20,7 +20,8 @@ class Room(NamedTuple):
     """What a policy's caps leave for one Intent, what it has already included."""
 
     to_ask: float = inf
-    to_spend: float = inf
+    to_spend: float | None = inf
+    """None until what its namespace has spent has been counted."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,16 +10,26 @@ DECISIONS = "its namespace has as many open decisions as a policy allows"
 COST = "its namespace has spent what a policy allows in a day"
 
 
-def recent(spending: dict[str, float], now: float) -> dict[str, float]:
+def hour_of(moment: float) -> str:
     """Hours are counted from the epoch."""
-    return {hour: cost for hour, cost in spending.items() if int(hour) > now // HOUR - HOURS}
+    return str(int(moment // HOUR))
+
+
+def is_recent(hour: str, now: float) -> bool:
+    return int(hour) > now // HOUR - HOURS
+
+
+def recent(spending: dict[str, float], now: float) -> dict[str, float]:
+    return {hour: cost for hour, cost in spending.items() if is_recent(hour, now)}
+
+
+def added(spending: dict[str, float], cost: float, at: float) -> dict[str, float]:
+    hour = hour_of(at)
+    return spending | {hour: spending.get(hour, 0) + cost}
 
 
 def charged(run: Run, cost: float, now: float) -> dict[str, float]:
-    if not cost:
-        return run.spending
-    kept, hour = recent(run.spending, now), str(int(now // HOUR))
-    return kept | {hour: kept.get(hour, 0) + cost}
+    return added(recent(run.spending, now), cost, now) if cost else run.spending
 
 
 def waiting(turn: Turn) -> int:
@@ -38,7 +48,9 @@ def may_ask(turn: Turn) -> bool:
 def may_spend(turn: Turn, cost: float) -> bool:
     if not cost or turn.run.cause is Cause.REVOKED:
         return True
-    if sum(recent(turn.run.spending, turn.now).values()) + cost <= turn.facts.room.to_spend:
+    if (room := turn.facts.room.to_spend) is None:
+        return False
+    if sum(recent(turn.run.spending, turn.now).values()) + cost <= room:
         return True
     turn.memory.short = True
     turn.due((turn.now // HOUR + 1) * HOUR)
