@@ -66,7 +66,7 @@ def recover(turn: Turn) -> None:
 
 def regain_work(turn: Turn) -> None:
     """An edit that was taken back before it had a run lets the earlier run go on."""
-    if turn.memory.work is _UNKNOWN and turn.wish.contract.made(turn.run.revision, turn.run.basis):
+    if turn.memory.work is _UNKNOWN:
         _load_work(turn)
 
 
