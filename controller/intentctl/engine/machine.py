@@ -31,7 +31,7 @@ from intentctl.engine.messages import (
     Surveyed,
     Watch,
 )
-from intentctl.engine.state import Cause
+from intentctl.engine.state import Cause, Run
 from intentctl.engine.transitions import ENDED, WORKING, Stage, Status
 from intentctl.engine.turn import WHOLE_RUN, Machine, Turn
 from intentctl.engine.wish import Wish
@@ -61,7 +61,10 @@ def advance(
 
 def halted(wish: Wish, machine: Machine, facts: Facts) -> bool:
     """Whether a dispatch that has not yet sent its next write should give up."""
-    run = machine.state.run
+    return _halted(wish, machine.state.run, facts)
+
+
+def _halted(wish: Wish, run: Run | None, facts: Facts) -> bool:
     return bool(
         not run
         or run.stage is not Stage.RUNNING
@@ -77,7 +80,7 @@ def halted(wish: Wish, machine: Machine, facts: Facts) -> bool:
 
 def _may_start(turn: Turn) -> bool:
     return not (
-        halted(turn.wish, Machine(turn.state, turn.memory), turn.facts)
+        _halted(turn.wish, turn.maybe_run, turn.facts)
         or WHOLE_RUN in turn.memory.jobs
         or turn.memory.hiccup
         or turn.facts.congested

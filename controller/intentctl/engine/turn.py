@@ -1,6 +1,6 @@
 """One turn of the engine: a private draft of its state, and the commands that it has issued."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import inf
 from typing import Any
 
@@ -8,6 +8,7 @@ from intentctl.api.base import Json
 from intentctl.api.status import Problem
 from intentctl.compiler.actions import Target
 from intentctl.compiler.certificate import bindings
+from intentctl.compiler.copying import replace
 from intentctl.compiler.graph import Graph, Task
 from intentctl.engine.messages import Command, Facts, Finding
 from intentctl.engine.state import NOT_STARTED, Progress, Run, State
@@ -89,18 +90,18 @@ class Turn:
         self.wish, self.facts, self.now = wish, facts, facts.now
         state, memory = machine.state, machine.memory
         self.maybe_run, self.plan = state.run, state.plan
-        self.tasks, self.asks, self.steps = dict(state.tasks), dict(state.asks), dict(state.steps)
-        self.results, self.applied = dict(state.results), dict(state.applied)
-        self.owed, self.calls, self.made = dict(state.owed), dict(state.calls), dict(state.made)
-        self.candidates = dict(state.candidates)
+        self.tasks, self.asks = state.tasks.copy(), state.asks.copy()
+        self.results, self.applied = state.results.copy(), state.applied.copy()
+        self.owed, self.calls, self.made = state.owed.copy(), state.calls.copy(), state.made.copy()
+        self.steps, self.candidates = state.steps.copy(), state.candidates.copy()
         self.pins = state.pins
         self.memory = replace(
             memory,
-            open=dict(memory.open),
-            findings=dict(memory.findings),
-            jobs=dict(memory.jobs),
-            recheck=dict(memory.recheck),
-            polls=dict(memory.polls),
+            open=memory.open.copy(),
+            findings=memory.findings.copy(),
+            jobs=memory.jobs.copy(),
+            recheck=memory.recheck.copy(),
+            polls=memory.polls.copy(),
             wake_at=inf,
             short=False,
         )
