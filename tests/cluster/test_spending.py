@@ -7,10 +7,11 @@ import pytest
 from intentctl.cluster.connection import connect
 from intentctl.runtime.policies import Policies
 from intentctl.runtime.pressure import Pressure
+from intentctl.runtime.spending import recorded_spending
 from intentctl.runtime.tenure import Tenure, clock
-from tests.support import Api, Team, eventually, policy
+from tests.support import Api, Team, applied, config_map, eventually, policy
 from tests.support.operators import Toolbox, completed, failed
-from tests.support.runs import submit
+from tests.support.runs import decision, submit
 
 
 def spend_and_leave(team, tools, name):
@@ -48,6 +49,19 @@ def test_a_process_counts_the_ledgers_each_time_that_it_comes_to_lead(team, tool
             assert await room_as_leader() == 5
 
     asyncio.run(follow())
+
+
+def test_entries_that_are_not_sealed_yet_count(team, tools):
+    tools.offer("tool", tools.operator(), cost=2)
+    gated = applied("b", config_map("b"), dependsOn=["a"])
+    submit(team, tools.goal("a"), gated, reservedDecisions=[decision("go", "b")]).asks()
+    assert not team.admin.list("Record")
+
+    async def read():
+        async with connect(str(team.admin.stack.kubeconfig)) as connection:
+            return await recorded_spending(connection, team.namespace)
+
+    assert [sum(spent.values()) for spent in asyncio.run(read()).values()] == [2]
 
 
 @pytest.mark.slow
