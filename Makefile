@@ -13,7 +13,7 @@ demo: install
 # The tests start hundreds of processes, which must not each compile the source.
 test: install
 	$(BIN)/python -m compileall -q controller
-	$(BIN)/pytest --numprocesses 4 --dist loadgroup -m 'not slow' $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist loadgroup --no-loadscope-reorder -m 'not slow' $(PYTEST_ARGS)
 
 slow: install
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m slow --timeout 900 $(PYTEST_ARGS)

@@ -3,9 +3,11 @@
 stack, api, team                 shared, with the controller running and an audit log
 bare_stack, bare_api, bare_team  shared, with no controller
 each_team                        no controller; runs the test on a new and on an old Kubernetes
-new_stack                        private, for a test that breaks or restarts something
+borrowed_api, borrowed_old_api   one file's alone, to start and kill controllers on
+new_stack                        private, for a slow test that breaks the control plane or the chart
 """
 
+import gc
 import os
 import shutil
 from contextlib import ExitStack, contextmanager
@@ -15,6 +17,7 @@ import pytest
 from intentctl.dev.stack import Stack
 from tests.support import Api, Team, policy
 from tests.support.commands import run_command
+from tests.support.lending import lent
 from tests.support.node import Node
 from tests.support.operators import Toolbox
 
@@ -26,12 +29,30 @@ FRUGAL = {
 }
 
 
+# The tests that use one of a group's fixtures run on one worker, which alone starts its stacks.
+GROUPS = {
+    "borrowed": {"borrowed_api"},
+    "bare": {"bare_stack", "old_api", "each_team"},
+    "shop": {"shop"},
+}
+# Long work comes first, so that the workers end together.
+ORDER = [*GROUPS, "docs", "cli", "console", "examples", "cluster"]
+
+
+def pytest_configure():
+    gc.set_threshold(50_000, 20, 100)  # as the commands do
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """With `--dist loadgroup`, a file stays on one worker, and so do the bare and old stacks."""
+    """With `--dist loadgroup`, each of GROUPS stays on one worker, and so does each other file."""
+    places = {}
     for item in items:
-        bare = {"bare_stack", "old_api", "each_team"} & set(item.fixturenames)
-        item.add_marker(pytest.mark.xdist_group("bare" if bare else item.path.stem))
+        folder = item.path.parent.name
+        group = next((name for name, used in GROUPS.items() if used & {*item.fixturenames}), None)
+        item.add_marker(pytest.mark.xdist_group(group or f"{folder}-{item.path.stem}"))
+        places[item] = [*ORDER, folder].index(group or folder)
+    items.sort(key=places.get)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -136,6 +157,24 @@ def old_api(running_stack):
     """A Kubernetes that has no mutating admission policies, with no controller."""
     with running_stack(controller=False, kubernetes="1.31.4") as stack:
         yield Api(stack)
+
+
+@pytest.fixture(scope="session")
+def _spare_api(running_stack):
+    with running_stack(controller=False, audit=True) as stack:
+        yield Api(stack)
+
+
+@pytest.fixture(scope="module")
+def borrowed_api(_spare_api):
+    with lent(_spare_api) as api:
+        yield api
+
+
+@pytest.fixture(scope="module")
+def borrowed_old_api(old_api):
+    with lent(old_api) as api:
+        yield api
 
 
 @pytest.fixture(params=["bare_api", "old_api"], ids=["new", "old"])

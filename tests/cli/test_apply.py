@@ -1,7 +1,12 @@
 """intentctl apply, pause, resume and retry."""
 
+import socket
+
+import yaml
+
 from intentctl.api.names import AUTHORS, RETRY
-from tests.support import Api, Team, applied, config_map, eventually, intent
+from tests.support import Team, applied, authored, config_map, eventually, intent
+from tests.support.faults import without
 from tests.support.runs import Run, data, decision, submit
 
 WEB = intent("it", applied("web", config_map("web", version="1")))
@@ -82,8 +87,9 @@ def test_retry_waits_for_the_new_run_and_not_the_old_one(cli, team):
     assert stored(team)["status"]["retry"] == stored(team)["metadata"]["annotations"][RETRY]
 
 
-def test_every_command_works_with_no_mutating_policy(cli, new_stack):
-    team = Team(Api(new_stack(kubernetes="1.31.4")))
+def test_every_command_works_with_no_mutating_policy(cli, borrowed_old_api):
+    borrowed_old_api.stack.start_controller()
+    team = Team(borrowed_old_api)
 
     def authors():
         return stored(team)["metadata"]["annotations"][AUTHORS].split(",")
@@ -110,14 +116,25 @@ def test_every_command_works_with_no_mutating_policy(cli, new_stack):
     cli(team.author, "apply", manifest=version("2"))
     assert authors() == ["author"]
 
-    # This stack is private, so it can also show what is said as a cluster falls apart.
-    team.admin.stack.kill_controller()
-    team.admin.kubectl("delete", "crd", "intents.intentctl.dev")
-    for command, options in ((["status", "it"], {}), (["apply"], {"manifest": WEB})):
-        assert "install the chart" in cli(team.admin, *command, exits=1, **options)
-    assert "install the chart" in cli(team.admin, "plan", manifest=WEB, exits=1)
-    team.admin.stack.down()
-    assert "no answer from the API server" in cli(team.admin, "inbox", exits=1)
+
+def test_a_cluster_without_the_chart_is_named_as_the_cause(cli, borrowed_old_api):
+    api, crd = borrowed_old_api, ("CustomResourceDefinition", "intents.intentctl.dev")
+    api.stack.kill_controller()
+    with without(api, *crd):
+        eventually(lambda: not api.find(*crd))
+        eventually(lambda: "install the chart" in cli(api, "status", "it", exits=1))
+        for command in ("apply", "plan"):
+            assert "install the chart" in cli(api, command, manifest=WEB, exits=1)
+    eventually(lambda: api.create(authored(WEB, "admin"), dryRun="All"))
+
+
+def test_a_server_that_is_down_is_named_as_the_cause(cli, stack, tmp_path):
+    config = yaml.safe_load(stack.kubeconfig.read_text())
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        config["clusters"][0]["cluster"]["server"] = f"https://127.0.0.1:{closed.getsockname()[1]}"
+        (path := tmp_path / "kubeconfig").write_text(yaml.safe_dump(config))
+        assert "no answer from the API server" in cli(None, "inbox", "--kubeconfig", path, exits=1)
 
 
 def test_characters_that_yaml_treats_specially_arrive_unchanged(cli, team):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from intentctl.compiler.manifests import content
-from tests.support import Api, Team, eventually, manifest
+from tests.support import Team, eventually, manifest
 from tests.support.commands import run_command
 from tests.support.runs import submit
 from tests.support.world import empower, failing, owners, remains
@@ -18,13 +18,12 @@ pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason="../shared/corpus is
 
 
 @pytest.fixture(scope="module")
-def api(running_stack):
-    """Private: some objects are cluster-scoped, and an APIService with no backend disturbs
+def api(borrowed_api):
+    """Not shared: some objects are cluster-scoped, and an APIService with no backend disturbs
     discovery."""
-    with running_stack() as stack:
-        api = Api(stack)
-        api.create(manifest("v1", "Namespace", "monitoring"))
-        yield api
+    borrowed_api.stack.start_controller()
+    borrowed_api.create(manifest("v1", "Namespace", "monitoring"))
+    return borrowed_api
 
 
 class Manifests:

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from intentctl.governance import packing
-from tests.support import Api, Team, eventually
+from tests.support import Team, eventually
 from tests.support.node import READ_SITE, Node, gone, job_goal, may_grant, python
 from tests.support.proxy import WatchProxy
 from tests.support.runs import submit
@@ -73,12 +73,12 @@ class Scene:
 
 
 @pytest.fixture(scope="module")
-def scene(running_stack, tmp_path_factory):
+def scene(borrowed_api, tmp_path_factory):
     """One kill serves all the cases, each of which has got as far as its own step."""
+    stack = borrowed_api.stack
     with (
-        running_stack(controller=False) as stack,
         WatchProxy(stack).running() as proxy,
-        Node((team := Team(Api(stack))).admin, tmp_path_factory.mktemp("node")) as node,
+        Node((team := Team(borrowed_api)).admin, tmp_path_factory.mktemp("node")) as node,
     ):
         may_grant(team)
         scene = Scene(team, node)

@@ -12,7 +12,7 @@ from itertools import product
 import pytest
 
 from intentctl.governance import packing
-from tests.support import Api, eventually
+from tests.support import eventually
 from tests.support.operators import completed, undone_by
 from tests.support.proxy import WatchProxy
 from tests.support.runs import submit
@@ -25,9 +25,8 @@ BOUNDARIES = [*OF_CALLS, *product(MOMENTS, ["other write"], range(3))]
 
 
 @pytest.fixture(scope="module")
-def api(running_stack):
-    with running_stack(controller=False) as stack:
-        yield Api(stack)
+def api(borrowed_api):
+    return borrowed_api
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from intentctl.compiler.hashing import digest
-from tests.support import Api, Team
+from tests.support import Team
 from tests.support.operators import completed
 from tests.support.runs import submit
 
@@ -15,12 +15,11 @@ REPORT = "r" * (3 << 20)
 
 
 @pytest.fixture(scope="module")
-def api(running_stack, tmp_path_factory):
+def api(borrowed_api, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("INTENTCTL_OBJECT_STORE", tmp_path_factory.mktemp("store").as_uri())
-        with running_stack() as stack:
-            patch.undo()
-            yield Api(stack)
+        borrowed_api.stack.start_controller()
+    return borrowed_api
 
 
 def test_a_large_output_reaches_the_next_call_and_no_other_namespace(team, tools, api):

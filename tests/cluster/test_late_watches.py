@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.support import Api, applied, config_map, eventually
+from tests.support import applied, config_map, eventually
 from tests.support.keys import Key, renamed
 from tests.support.proxy import WatchProxy
 from tests.support.runs import data, decision, settle, submit
@@ -15,9 +15,8 @@ NO_LONGER_NEW = 1.6
 
 
 @pytest.fixture(scope="module")
-def api(running_stack):
-    with running_stack(controller=False, audit=True) as stack:
-        yield Api(stack)
+def api(borrowed_api):
+    return borrowed_api
 
 
 @pytest.fixture(scope="module")

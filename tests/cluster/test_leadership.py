@@ -6,7 +6,7 @@ import time
 import pytest
 
 from intentctl.api import names
-from tests.support import Api, Team, applied, config_map, eventually
+from tests.support import Team, applied, config_map, eventually
 from tests.support.operators import completed
 from tests.support.replicas import Replica
 from tests.support.runs import data, decision, submit
@@ -14,9 +14,8 @@ from tests.support.world import writes
 
 
 @pytest.fixture(scope="module")
-def api(running_stack):
-    with running_stack(controller=False, audit=True) as stack:
-        yield Api(stack)
+def api(borrowed_api):
+    return borrowed_api
 
 
 @pytest.fixture

@@ -42,9 +42,8 @@ class Faulty(WatchProxy):
 
 
 @pytest.fixture(scope="module")
-def api(running_stack):
-    with running_stack(controller=False) as stack:
-        yield Api(stack)
+def api(borrowed_api):
+    return borrowed_api
 
 
 @pytest.fixture(scope="module")

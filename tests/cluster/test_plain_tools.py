@@ -1,21 +1,21 @@
 """kubectl and Helm alone, on a Kubernetes with no mutating admission policies."""
 
 import json
-from contextlib import contextmanager
 
 import pytest
 import yaml
 
-from tests.support import Api, applied, approval, config_map, eventually, intent
+from tests.support import applied, approval, config_map, eventually, intent
+from tests.support.faults import killed
 from tests.support.keys import Key
 from tests.support.runs import Run, data, decision
 from tests.support.world import owners
 
 
 @pytest.fixture(scope="module")
-def api(running_stack):
-    with running_stack(kubernetes="1.31.4") as stack:
-        yield Api(stack)
+def api(borrowed_old_api):
+    borrowed_old_api.stack.start_controller()
+    return borrowed_old_api
 
 
 def release(version, author, **spec):
@@ -67,15 +67,6 @@ def test_submit_vote_repair_edit_and_revoke(team, enact, tmp_path):
     assert data(team, "web") == {"version": "1"}
 
 
-@contextmanager
-def no_controller(api):
-    api.stack.kill_controller()
-    try:
-        yield
-    finally:
-        api.stack.start_controller()
-
-
 def test_helm_and_kubectl_never_take_an_empty_waiting_or_old_status_for_ready(api, team, tmp_path):
     if api.helm("version", "--short").stdout.startswith("v3"):
         pytest.skip("Helm 3 waits for no custom resource")
@@ -89,12 +80,12 @@ def test_helm_and_kubectl_never_take_an_empty_waiting_or_old_status_for_ready(ap
         assert not done.returncode or "not ready" in done.stderr, done.stderr
         return not done.returncode, waits(team.admin, "Ready", "0s")
 
-    with no_controller(api):
+    with killed(api):
         assert ready("1") == (False, False)
     assert waits(team.admin, "AwaitingApproval")
     assert ready("1") == (False, False)
     vote_on_all(team)
     assert ready("1", timeout="20s") == (True, True)
-    with no_controller(api):
+    with killed(api):
         assert ready("2") == (False, False)
         assert team.admin.get("Intent", "it")["status"]["phase"] == "Succeeded"

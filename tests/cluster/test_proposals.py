@@ -7,7 +7,6 @@ import pytest
 
 from intentctl.api.names import UID_LABEL
 from tests.support import (
-    Api,
     Team,
     applied,
     authored,
@@ -17,6 +16,7 @@ from tests.support import (
     manifest,
     refused,
 )
+from tests.support.faults import without
 from tests.support.recipes import open_goal, proposal, task
 from tests.support.runs import data, decision, settle, submit
 from tests.support.world import given, meta, observed, patched
@@ -121,14 +121,13 @@ def test_an_edit_needs_a_new_proposal_and_a_revocation_does_not(team):
     assert data(team, "page") is None
 
 
-def test_one_written_while_admission_was_off_is_refused(new_stack):
-    team = Team(Api(new_stack()))
-    run, kind = waiting(team), "ValidatingAdmissionPolicyBinding"
-    stored, binding = team.admin.get("Intent", "it"), team.admin.get(kind, "intentctl-proposals")
-    team.admin.delete(kind, "intentctl-proposals")
-    run.stalls("Blocked", "AdmissionNotEnforced")
-    eventually(lambda: team.agent.create(proposal(stored, PAGE, proposer="author")))
-    team.admin.create(meta(binding, resourceVersion=""))
+def test_one_written_while_admission_was_off_is_refused(borrowed_api):
+    borrowed_api.stack.start_controller()
+    run = waiting(team := Team(borrowed_api))
+    stored = team.admin.get("Intent", "it")
+    with without(team.admin, "ValidatingAdmissionPolicyBinding", "intentctl-proposals"):
+        run.stalls("Blocked", "AdmissionNotEnforced")
+        eventually(lambda: team.agent.create(proposal(stored, PAGE, proposer="author")))
     eventually(lambda: "its author is unchecked" in str(run.condition("Stalled")))
     settle(team)
     run.retry()

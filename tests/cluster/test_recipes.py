@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import Api, Team, applied, config_map, eventually, intent, manifest, refused
+from tests.support import Team, applied, config_map, eventually, intent, manifest, refused
 from tests.support.recipes import open_goal, proposal, recipe, task
 from tests.support.runs import data, decision, settle, submit
 from tests.support.world import computed, goal
@@ -56,9 +56,9 @@ def test_a_blocked_run_goes_on_when_its_recipe_appears_and_is_mended(team):
     assert data(team, "page") == {"text": "hello", "edition": "1"}
 
 
-def test_runs_keep_their_recipe_and_proposal_until_a_retry(new_stack):
-    stack = new_stack()
-    team = Team(Api(stack))
+def test_runs_keep_their_recipe_and_proposal_until_a_retry(borrowed_api):
+    (stack := borrowed_api.stack).start_controller()
+    team = Team(borrowed_api)
     team.admin.apply(publishing("1"))
     run = submit(team, STATIC, reservedDecisions=[decision("go", "site")])
     planned = submit(team, open_goal("o"), name="open", reservedDecisions=[decision("go", "o")])

@@ -1,17 +1,14 @@
 """A crash repeats nothing, and nothing starts while admission is not in force."""
 
 import base64
-import copy
 import json
 import time
-from contextlib import contextmanager
 
 import pytest
 
 from intentctl.api import names
 from intentctl.governance import ledger, packing
 from tests.support import (
-    Api,
     Team,
     applied,
     approval,
@@ -20,6 +17,7 @@ from tests.support import (
     eventually,
     intent,
 )
+from tests.support.faults import killed, without
 from tests.support.runs import Run, data, decision, settle, submit
 from tests.support.world import failing, patched
 
@@ -27,29 +25,9 @@ BINDING = "ValidatingAdmissionPolicyBinding"
 
 
 @pytest.fixture(scope="module")
-def api(running_stack):
-    with running_stack() as stack:
-        yield Api(stack)
-
-
-@contextmanager
-def killed(api):
-    api.stack.kill_controller()
-    try:
-        yield
-    finally:
-        api.stack.start_controller()
-
-
-@contextmanager
-def without(api, kind, name):
-    saved = copy.deepcopy(api.get(kind, name))
-    saved["metadata"] = {key: saved["metadata"].get(key) for key in ("name", "labels")}
-    api.delete(kind, name)
-    try:
-        yield
-    finally:
-        api.create(saved)
+def api(borrowed_api):
+    borrowed_api.stack.start_controller()
+    return borrowed_api
 
 
 def gated(team, **fields):

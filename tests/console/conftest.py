@@ -15,6 +15,8 @@ import pytest
 from intentctl.client.session import open_session
 from intentctl.console.launching import in_background
 
+# The first draws the same pages as the others, and builds no window around each.
+PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
@@ -32,7 +34,7 @@ def launch():
 @pytest.fixture(scope="session")
 def chromium():
     """Playwright's loop counts as running in this thread, which would break a later asyncio.run."""
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+    if not (program := next(filter(None, map(shutil.which, PROGRAMS)), None)):
         pytest.skip("there is no chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
