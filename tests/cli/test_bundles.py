@@ -105,7 +105,7 @@ def test_only_the_sources_own_artifact_is_fetched_and_no_answer_is_repeated(cli,
     with Flux(team) as flux:
         flux.allow()
         assert "is not on a host" in plan() and not flux.asked
-        monkeypatch.setenv(HOSTS_VARIABLE, flux.host)
+        monkeypatch.setenv(HOSTS_VARIABLE, flux.address)
         assert "create ConfigMap" in plan(exits=0)
         assert "create ConfigMap" in plan(exits=0, kind="OCIRepository")
         own = f"/gitrepository/{team.namespace}/app"

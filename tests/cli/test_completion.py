@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import tomllib
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import HTTPServer
 from pathlib import Path
 
 import pytest
@@ -18,6 +18,7 @@ from intentctl.cli.main import app
 from tests.support import applied, config_map
 from tests.support.commands import flags
 from tests.support.runs import Run, decision, submit
+from tests.support.serving import Handler
 
 
 @pytest.fixture(autouse=True)
@@ -97,10 +98,7 @@ def test_only_names_that_mean_nothing_to_a_shell_are_offered(tmp_path):
     """No real API server holds such names, but a kubeconfig may point at anything."""
     names = ["web", "$(id)", "a b", "a\nb", "--yes", "`id`", "*", "a;b", "\x1b[2J", "~"]
 
-    class Names(BaseHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
+    class Names(Handler):
         def do_GET(self):
             self.send_response(200)
             self.end_headers()

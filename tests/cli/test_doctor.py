@@ -11,8 +11,8 @@ from intentctl.client.doctor.chart import SHIPPED_DECISIONS
 from intentctl.client.doctor.controller import needs
 from intentctl.compiler.manifests import content
 from intentctl.dev.chart import CHART
-from tests.cli.conftest import flags
 from tests.support import Api, Team, applied, eventually, manifest, policy
+from tests.support.commands import flags
 from tests.support.runs import submit
 
 SYSTEM = names.SYSTEM_NAMESPACE

@@ -8,6 +8,7 @@ from intentctl.client import dialect, files
 from intentctl.client.errors import ClientError
 from intentctl.compiler import templates
 from tests.support import config_map, manifest
+from tests.support.explosives import aliases
 
 HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
 WRAP = "wrap", "--name", "it", "--service-account", "deployer"
@@ -51,15 +52,10 @@ def test_a_stream_of_json_objects_is_read_with_its_surrogate_pairs(read):
     assert read("\n".join(map(json.dumps, both))) == both
 
 
-def bomb():
-    levels = (f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 9)}]" for n in range(1, 30))
-    return "l0: &l0 x\n" + "\n".join(levels)
-
-
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        (bomb(), "in.yaml:7: its values and aliases expand to more than 8 MiB"),
+        (aliases(), "in.yaml:7: its values and aliases expand to more than 8 MiB"),
         ("a: &a [*a]", "in.yaml:1: *a names no complete anchor"),
         ("a: " + "[" * 100_000, "in.yaml:1: nested more than 100 levels"),
         ('{"a":' * 100_000, "in.yaml:1: nested more than 100 levels"),

@@ -152,7 +152,7 @@ def test_a_flux_artifact_outlives_its_source_and_restarts(new_stack, monkeypatch
     stack = new_stack(controller=False)
     team = Team(Api(stack))
     with Flux(team) as flux:
-        monkeypatch.setenv(HOSTS_VARIABLE, flux.host)
+        monkeypatch.setenv(HOSTS_VARIABLE, flux.address)
         stack.start_controller()
         flux.allow()
         wanted = tarred({"app/a.yaml": text_of(config_map("a", v="1")), "b.yaml": "not: [yaml"})

@@ -139,7 +139,7 @@ def test_a_bad_operator_fails_only_its_own_task_with_a_clear_reason(team, tools)
     elsewhere = tools.operator()
     behaviours = {
         "hangs": (
-            lambda handler: handler.server.operator.released.wait(),
+            lambda handler: handler.server.owner.released.wait(),
             "no answer within 300ms",
         ),
         "garbage": (lambda handler: handler.say(200, b"<html>\x1b[2J"), "no result"),

@@ -3,12 +3,7 @@
 import pytest
 
 from tests.support import Api, Team, applied, config_map, eventually, policy
-from tests.support.runs import decision, settle, submit
-
-
-def gated(team, name):
-    goal = applied("a", config_map(name))
-    return submit(team, goal, name=name, reservedDecisions=[decision("go", "a")])
+from tests.support.runs import decision, gated, settle, submit
 
 
 def test_decisions_past_the_cap_are_asked_in_turn(team, api, enact, cli):

@@ -9,7 +9,7 @@ from intentctl.api import names
 from tests.support import Team, applied, config_map, eventually
 from tests.support.operators import completed
 from tests.support.replicas import Replica
-from tests.support.runs import data, decision, submit
+from tests.support.runs import data, gated, submit
 from tests.support.world import writes
 
 
@@ -51,11 +51,6 @@ def call_then_write(team, tools, name="it"):
     return submit(team, tools.goal("a"), after, name=name)
 
 
-def gated(team, name="gated"):
-    goal = applied("a", config_map(name))
-    return submit(team, goal, name=name, reservedDecisions=[decision("go", "a")])
-
-
 def move(team, shard):
     team.admin.patch(
         "Namespace", team.namespace, {"metadata": {"labels": {names.SHARD_LABEL: shard}}}
@@ -65,7 +60,7 @@ def move(team, shard):
 def test_on_sigterm_the_standby_takes_over_while_the_leader_finishes_its_call(replica, team, tools):
     leader, standby = pair(replica)
     operator, go = held_call(tools, lookups=False)
-    calling, waiting = call_then_write(team, tools), gated(team)
+    calling, waiting = call_then_write(team, tools), gated(team, "gated")
     ask = waiting.asks()
     eventually(lambda: operator.calls)
     assert standby.metric("intentctl_active_intents") == 0
@@ -85,7 +80,7 @@ def test_on_sigterm_the_standby_takes_over_while_the_leader_finishes_its_call(re
 def test_a_frozen_leader_that_wakes_after_the_takeover_repeats_nothing(replica, team, tools):
     leader, standby = pair(replica)
     operator, go = held_call(tools)
-    calling, waiting = call_then_write(team, tools), gated(team)
+    calling, waiting = call_then_write(team, tools), gated(team, "gated")
     ask = waiting.asks()
     eventually(lambda: operator.calls)
     links = [
@@ -126,7 +121,7 @@ def test_a_namespace_moves_between_shards_only_once_its_call_has_ended(replica, 
     eventually(lambda: orphan.namespace in str(api.within(names.SYSTEM_NAMESPACE).list("Lease")))
     unserved = submit(orphan, applied("a", config_map("a")))
     operator, go = held_call(tools, lookups=False)
-    calling, waiting = call_then_write(team, tools), gated(team)
+    calling, waiting = call_then_write(team, tools), gated(team, "gated")
     ask = waiting.asks()
     eventually(lambda: operator.calls)
 

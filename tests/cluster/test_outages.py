@@ -18,7 +18,7 @@ from tests.support import Api, Team, applied, config_map, eventually, manifest
 from tests.support.operators import Toolbox, completed
 from tests.support.proxy import WatchProxy
 from tests.support.replicas import Replica
-from tests.support.runs import data, decision, submit
+from tests.support.runs import data, gated, submit
 
 
 class Faulty(WatchProxy):
@@ -56,11 +56,6 @@ def proxied(api):
             assert replica.daemon.pid
         finally:
             replica.daemon.stop(grace=0)
-
-
-def gated(team, name="it", **fields):
-    goal = applied("a", config_map(name))
-    return submit(team, goal, name=name, reservedDecisions=[decision("go", "a", **fields)])
 
 
 def refusing(status, when, **headers):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import applied, approval, config_map, policy, refused
 from tests.support.keys import NAMESPACE, Key, renamed, ssh_keygen
-from tests.support.runs import data, decision, submit
+from tests.support.runs import data, gated, submit
 
 ASKED = {"id": "go", "digest": f"sha256:{'a' * 64}"}
 
@@ -14,11 +14,6 @@ ASKED = {"id": "go", "digest": f"sha256:{'a' * 64}"}
 @pytest.fixture
 def key(tmp_path):
     return Key(tmp_path)
-
-
-def gated(team, **fields):
-    goal = applied("a", config_map("a"))
-    return submit(team, goal, reservedDecisions=[decision("go", "a", **fields)])
 
 
 def test_a_delivered_vote_runs_and_the_ledger_alone_proves_it(team, enact, key, tmp_path):
@@ -51,7 +46,7 @@ def test_an_owner_who_delivers_junk_has_not_voted(team, key):
     assert "unlisted key" in run.ignores(team.approver.create(unlisted))
     forged = renamed(unlisted, verdict="Reject")
     assert "bad signature" in run.ignores(team.approver.create(forged))
-    assert (run.asks()["votes"], data(team, "a")) == ([], None)
+    assert (run.asks()["votes"], data(team, "it")) == ([], None)
 
 
 def test_a_person_counts_once_and_only_while_their_key_is_listed(team, enact, key):
@@ -65,7 +60,7 @@ def test_a_person_counts_once_and_only_while_their_key_is_listed(team, enact, ke
     team.admin.patch("IntentPolicy", listing, {"spec": {"approvers": []}})
     run.vote(by=team.second_approver)
     assert "unlisted key" in run.ignores(signed)
-    assert data(team, "a") is None
+    assert data(team, "it") is None
     enact(approvers=[key.listed()])
     run.reaches("Succeeded")
 

@@ -6,12 +6,11 @@ import io
 import json
 import random
 import tarfile
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from intentctl.compiler.hashing import digest_bytes
 from tests.support.api import eventually
 from tests.support.manifests import config_map, manifest
+from tests.support.serving import Handler, Served
 
 FLUX = "source.toolkit.fluxcd.io"
 
@@ -58,17 +57,14 @@ def noisy(name, size):
     return config_map(name, v=base64.b64encode(random.Random(name).randbytes(size)).decode())
 
 
-class Flux:
+class Flux(Served):
     """`answers` maps a path to a status and a body; `asked` lists the paths requested."""
 
     def __init__(self, team):
         self.team, self.answers, self.asked = team, {}, []
         flux = self
 
-        class Handler(BaseHTTPRequestHandler):
-            def log_message(self, *_):
-                pass
-
+        class Artifacts(Handler):
             def do_GET(self):
                 flux.asked.append(self.path)
                 status, body = flux.answers.get(self.path, (404, b"private words"))
@@ -78,10 +74,8 @@ class Flux:
                 self.end_headers()
                 self.wfile.write(body)
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.serve(Artifacts)
         self._server.handle_error = lambda *_: None  # a reader may hang up at its limit
-        self.host = f"127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
         self._define("GitRepository", "gitrepositories", "v1")
         self._define("OCIRepository", "ocirepositories", "v1beta2")
 
@@ -102,15 +96,8 @@ class Flux:
         digest = digest_bytes(data)
         path = at or f"/{kind.lower()}/{self.team.namespace}/app/{digest}.tar.gz"
         self.answers = {path: answer or (200, data), "/elsewhere": (200, data)}
-        status = {"artifact": {"url": f"http://{self.host}{path}", "digest": digest}}
+        status = {"artifact": {"url": f"http://{self.address}{path}", "digest": digest}}
         version = "v1" if kind == "GitRepository" else "v1beta2"
         source = manifest(f"{FLUX}/{version}", kind, "app", status=status)
         eventually(lambda: self.team.admin.apply(source))
         return {"digest": digest, "sourceRef": {"kind": kind, "name": "app"}}
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()

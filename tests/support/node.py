@@ -16,12 +16,13 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 from intentctl.dev.credentials import Credentials
 from tests.support.api import ApiError, eventually
 from tests.support.manifests import manifest
+from tests.support.serving import Handler
 from tests.support.team import RBAC
 
 UNPULLABLE = "missing:1"
@@ -191,11 +192,8 @@ class Node:
         self.admin.patch("Pod", pod["metadata"]["name"], {"status": status}, subresource="status")
 
 
-class _Logs(BaseHTTPRequestHandler):
+class _Logs(Handler):
     """The one request that the API server passes on: /containerLogs/NAMESPACE/POD/CONTAINER."""
-
-    def log_message(self, *_):
-        pass
 
     def do_GET(self):
         url = urlsplit(self.path)

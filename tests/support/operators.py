@@ -3,11 +3,11 @@
 import json
 import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from intentctl.api.names import API_VERSION, GROUP
 from tests.support.api import ApiError
 from tests.support.manifests import manifest
+from tests.support.serving import Handler, Served
 
 
 def completed(**outputs):
@@ -18,7 +18,7 @@ def failed(code, retryable=False):
     return {"status": "failed", "error": {"code": code, "message": "no", "retryable": retryable}}
 
 
-class Operator:
+class Operator(Served):
     """`behave(request)` gives a result, or a function that writes the response itself.
 
     It does not look at invocation ids before acting, so `calls` shows every repetition.
@@ -28,10 +28,8 @@ class Operator:
         self.behave, self.lookups = behave, lookups
         self.calls, self.headers, self.cancelled, self.results = [], [], [], {}
         self.released = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.operator = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/invoke"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self.serve(_Handler)
+        self.url = f"http://{self.address}/invoke"
 
     @property
     def ids(self):
@@ -42,14 +40,10 @@ class Operator:
 
     def close(self):
         self.released.set()
-        self._server.shutdown()
-        self._server.server_close()
+        super().close()
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class _Handler(Handler):
     def say(self, status, content, kind="application/json", **headers):
         with suppress(ConnectionError):
             self.send_response(status)
@@ -61,7 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
             )
 
     def do_POST(self):
-        operator = self.server.operator
+        operator = self.server.owner
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         invocation = request.get("invocation_id")
         operator.results[invocation] = {"status": "running"}
@@ -78,7 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
     do_PUT = do_POST
 
     def do_GET(self):
-        operator, invocation = self.server.operator, self.path.rpartition("/")[2]
+        operator, invocation = self.server.owner, self.path.rpartition("/")[2]
         if not operator.lookups:
             self.say(404, b"not found", "text/plain")
         elif result := operator.results.get(invocation):
@@ -87,7 +81,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.say(404, failed("UNKNOWN_INVOCATION") | {"invocation_id": invocation})
 
     def do_DELETE(self):
-        operator, invocation = self.server.operator, self.path.rpartition("/")[2]
+        operator, invocation = self.server.owner, self.path.rpartition("/")[2]
         operator.cancelled.append(invocation)
         operator.results[invocation] = {"status": "cancelled"}
         self.do_GET()

@@ -6,9 +6,10 @@ import json
 import socketserver
 import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import yaml
+
+from tests.support.serving import Handler, Served
 
 TOKEN = "t0ken-in-the-url"
 
@@ -20,21 +21,7 @@ def write_receivers(path, *receivers):
     draft.replace(path)
 
 
-class _Served:
-    def serve(self, server):
-        self._server, server.owner, server.daemon_threads = server, self, True
-        self.address = f"127.0.0.1:{server.server_address[1]}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
-
-
-class Hook(_Served):
+class Hook(Served):
     """`answer(body)` gives the status. While `open` is clear, a request gets no answer."""
 
     def __init__(self, answer=lambda _: 200, hangs=False):
@@ -42,7 +29,7 @@ class Hook(_Served):
         self.open = threading.Event()
         if not hangs:
             self.open.set()
-        self.serve(ThreadingHTTPServer(("127.0.0.1", 0), _Post))
+        self.serve(_Post)
 
     def people(self, name="chat", **fields):
         return {"name": name, "apprise": f"json://{self.address}/{TOKEN}?rto=600", **fields}
@@ -50,15 +37,12 @@ class Hook(_Served):
     def machines(self, name="bus", **fields):
         return {"name": name, "cloudEvents": f"http://{self.address}/{TOKEN}", **fields}
 
-    def __exit__(self, *_):
+    def close(self):
         self.open.set()
-        super().__exit__()
+        super().close()
 
 
-class _Post(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class _Post(Handler):
     def do_POST(self):
         hook = self.server.owner
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -72,10 +56,10 @@ class _Post(BaseHTTPRequestHandler):
             self.end_headers()
 
 
-class Mailbox(_Served):
+class Mailbox(Served):
     def __init__(self):
         self.mails = []
-        self.serve(socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Smtp))
+        self.serve(_Smtp, socketserver.ThreadingTCPServer)
 
     def people(self):
         query = "from=intents@example.com&to=sre@example.com&smtp=127.0.0.1"

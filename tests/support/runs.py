@@ -6,7 +6,7 @@ import time
 from intentctl.api import names
 from intentctl.governance import packing
 from tests.support.api import eventually
-from tests.support.manifests import approval, intent
+from tests.support.manifests import applied, approval, config_map, intent
 
 
 def decision(name, *goals, **fields):
@@ -20,6 +20,12 @@ def submit(team, *goals, name="it", by=None, **spec):
     """Applies an Intent as the team's author. Submitting the same name again is an edit."""
     (by or team.author).apply(intent(name, *goals, **spec), force="true")
     return Run(team, name)
+
+
+def gated(team, name="it", **fields):
+    """Submits an Intent whose one goal, the ConfigMap `name`, waits for the decision `go`."""
+    goal = applied("a", config_map(name))
+    return submit(team, goal, name=name, reservedDecisions=[decision("go", "a", **fields)])
 
 
 class Run:

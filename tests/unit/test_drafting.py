@@ -254,7 +254,7 @@ def test_a_broken_answer_gives_a_note_and_no_candidate(case):
 
 
 def hang(handler):
-    handler.server.operator.released.wait()
+    handler.server.owner.released.wait()
 
 
 def test_a_slow_model_is_given_up_on():

@@ -5,8 +5,8 @@ import pytest
 from intentctl.governance import proofs, signed
 from intentctl.governance.history import History
 from intentctl.governance.ledger import Entry
+from tests.support.histories import KEYS, OWNER, run_of, written
 from tests.support.keys import Key
-from tests.unit.test_verification import KEYS, OWNER, run_of, written
 
 STATED = {"intent": OWNER.name, "decision": "go", "digest": "sha256:a", "verdict": "Approve"}
 

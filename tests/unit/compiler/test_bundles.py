@@ -13,6 +13,7 @@ from intentctl.engine.sources import Sources
 from intentctl.engine.wish import compile_contract
 from tests.support import config_map, intent, manifest
 from tests.support.bundles import from_bundle, tarred, text_of, zipped
+from tests.support.explosives import aliases
 
 DIGEST = "sha256:" + "0" * 64
 IN_MAPS = {"digest": DIGEST, "configMaps": ["part"]}
@@ -102,11 +103,6 @@ def test_a_secret_without_values_and_another_groups_secret_pass():
     objects = [manifest("v1", "Secret", "a", type="Opaque", immutable=True, data={})]
     objects.append(manifest("example.com/v1", "Secret", "b", spec={"length": 20}))
     assert unpack(archives.pack(objects))["spec"] == objects
-
-
-def aliases():
-    levels = (f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 9)}]" for n in range(1, 30))
-    return "l0: &l0 x\n" + "\n".join(levels)
 
 
 @pytest.mark.parametrize(
