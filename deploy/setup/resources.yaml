@@ -2028,6 +2028,34 @@ spec:
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
+    - name: Generation
+      type: integer
+      jsonPath: .metadata.generation
+      priority: 1
+    - name: Observed
+      type: integer
+      jsonPath: .status.observedGeneration
+      priority: 1
+    - name: Retry
+      type: string
+      jsonPath: .metadata.annotations.intentctl\.dev/retry
+      priority: 1
+    - name: Retried
+      type: string
+      jsonPath: .status.retry
+      priority: 1
+    - name: Question
+      type: string
+      jsonPath: .status.openQuestions[0].id
+      priority: 1
+    - name: Dropped
+      type: string
+      jsonPath: .status.dropped[0]
+      priority: 1
+    - name: Overlap
+      type: string
+      jsonPath: .status.overlaps[0].intent
+      priority: 1
     subresources:
       status: {}
     selectableFields:

@@ -75,6 +75,8 @@ class Resource(Model):
     scope: ClassVar[Literal["Namespaced", "Cluster"]] = "Namespaced"
     columns: ClassVar[tuple[tuple[str, str, str], ...]]
     """(name, type, JSON path) for `kubectl get`; Age is added to them."""
+    wide_columns: ClassVar[tuple[tuple[str, str, str], ...]] = ()
+    """Those that only `kubectl get -o wide` shows."""
     status_subresource: ClassVar[bool] = False
     written_by_users: ClassVar[bool] = False
     """The server keeps unknown fields of such a kind, so that admission can refuse them."""

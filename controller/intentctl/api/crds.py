@@ -33,6 +33,10 @@ _HEADER = "# Generated from controller/intentctl/api by `make crds`. Do not edit
 _AGE = ("Age", "date", ".metadata.creationTimestamp")
 
 
+def _column(name: str, shown_as: str, path: str) -> Json:
+    return {"name": name, "type": shown_as, "jsonPath": path}
+
+
 def crd(resource: type[Resource]) -> Json:
     kind = resource.__name__
     version: Json = {
@@ -40,8 +44,8 @@ def crd(resource: type[Resource]) -> Json:
         "served": True,
         "storage": True,
         "additionalPrinterColumns": [
-            {"name": name, "type": shown_as, "jsonPath": path}
-            for name, shown_as, path in (*resource.columns, _AGE)
+            *(_column(*column) for column in (*resource.columns, _AGE)),
+            *(_column(*column) | {"priority": 1} for column in resource.wide_columns),
         ],
         **({"subresources": {"status": {}}} if resource.status_subresource else {}),
         **({"selectableFields": [{"jsonPath": ".status.phase"}]} if resource is Intent else {}),

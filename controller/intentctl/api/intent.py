@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from intentctl.api.answers import Prompt
 from intentctl.api.base import Cel, Duration, Id, Json, Model, Name, Resource, Text
 from intentctl.api.claims import Proposers
-from intentctl.api.names import PROPOSAL_PREFIX
+from intentctl.api.names import PROPOSAL_PREFIX, RETRY
 from intentctl.api.rules import (
     Budget,
     Constraint,
@@ -270,6 +270,15 @@ class Intent(Resource):
         ("Phase", "string", ".status.phase"),
         ("Tasks", "string", ".status.progress"),
         ("Message", "string", ".status.summary"),
+    )
+    wide_columns = (
+        ("Generation", "integer", ".metadata.generation"),
+        ("Observed", "integer", ".status.observedGeneration"),
+        ("Retry", "string", ".metadata.annotations." + RETRY.replace(".", r"\.")),
+        ("Retried", "string", ".status.retry"),
+        ("Question", "string", ".status.openQuestions[0].id"),
+        ("Dropped", "string", ".status.dropped[0]"),
+        ("Overlap", "string", ".status.overlaps[0].intent"),
     )
     rules = (
         ("size(self.metadata.name) <= 63", "an Intent's name has at most 63 characters"),

@@ -13,6 +13,7 @@ from intentctl.api.names import owners_in_words
 from intentctl.api.plan import Permission
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client.errors import ClientError
+from intentctl.client.scanning import UNFINISHED
 from intentctl.client.session import Caller, Session
 from intentctl.client.statuses import authors_of, current_status
 from intentctl.cluster.connection import ApiError
@@ -160,10 +161,9 @@ async def inbox(session: Session, *, everywhere: bool = False) -> list[Question]
     server's cache, which may lag by a moment."""
     path = names.path("intents") if everywhere else session.path("intents")
     try:
-        unfinished = {"fieldSelector": f"status.phase!={Phase.SUCCEEDED}", "resourceVersion": "0"}
-        intents = await session.connection.items(path, **unfinished)
+        intents = await session.connection.items(path, **UNFINISHED)
     except ApiError as error:
-        if error.status != 400:  # Kubernetes 1.30 selects by no field of a custom resource
+        if error.status != 400:
             raise
         intents = await session.connection.items(path)
     found = await questions(Mandate(session), await session.caller(), intents)

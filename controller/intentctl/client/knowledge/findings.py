@@ -13,7 +13,7 @@ from intentctl.client.knowledge.answers import Answer, Gaps, query
 from intentctl.client.knowledge.dossiers import Dossier, checked, dossier, history_of
 from intentctl.client.knowledge.guards import policies_over
 from intentctl.client.knowledge.tasks import tasks_of
-from intentctl.client.scanning import scan
+from intentctl.client.scanning import is_current, scan_intents
 from intentctl.client.session import Session
 from intentctl.client.statuses import current_status, readiness
 from intentctl.client.words import clipped
@@ -82,7 +82,7 @@ async def get_findings(
         raise ClientError(f"severity is {severity!r}; it must be one of {', '.join(_SEVERITIES)}")
     found: list[Finding] = []
     if intent is None:
-        examined = await scan(session, "intents", lambda one: found.extend(_in_status(one)))
+        examined = await scan_intents(session, _may_have_any, lambda i: found.extend(_in_status(i)))
     else:
         about = await dossier(session, nodes.parse(intent, ("intent",)).intent, gaps)
         examined, found = 1, [*_in_status(about.intent), *_in_plan(about)]
@@ -109,6 +109,12 @@ async def get_findings(
 def _finding(severity: Severity, code: str, node: object, message: str, advice: str) -> Finding:
     said = clipped(message, _LONGEST_MESSAGE)
     return Finding(severity=severity, code=code, node=str(node), message=said, advice=advice)
+
+
+def _may_have_any(row: Json) -> bool:
+    """Whether `_in_status` may find anything. Of what it looks at, only these outlast a success."""
+    notes = row["Question"] or row["Dropped"] or row["Overlap"]
+    return bool(notes) or row["Phase"] != Phase.SUCCEEDED or not is_current(row)
 
 
 def _in_status(intent: Json) -> Iterator[Finding]:

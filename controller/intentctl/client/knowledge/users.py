@@ -8,7 +8,7 @@ from intentctl.api.base import Json
 from intentctl.client.knowledge.answers import Gaps
 from intentctl.client.knowledge.dossiers import UNBOUND, capabilities_of
 from intentctl.client.knowledge.nodes import Identity, NodeId, Relation, identity_of
-from intentctl.client.scanning import scan
+from intentctl.client.scanning import READ_SINGLY, scan
 from intentctl.client.session import Session
 from intentctl.client.statuses import current_status
 from intentctl.client.words import few
@@ -20,8 +20,6 @@ from intentctl.governance import packing
 from intentctl.runtime.records import DamagedError
 from intentctl.runtime.standing import keeps
 from intentctl.runtime.store import read_state
-
-_PLANS_READ_SINGLY = 32
 
 
 class User(NamedTuple):
@@ -161,7 +159,7 @@ class _Index:
                 if plan and plan["spec"]["intentUid"] in uids and plan["spec"]["bindings"]:
                     plans[plan["spec"]["intent"]] = plan
 
-            if len(wanted) > _PLANS_READ_SINGLY:
+            if len(wanted) > READ_SINGLY:
                 await scan(session, "capabilityplans", consider)
             else:
                 paths = (session.path("capabilityplans", name) for name in wanted)
