@@ -2,10 +2,21 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from typing import NamedTuple
 
+from intentctl.api import names
 from intentctl.api.status import PendingDecision
+from intentctl.client import decisions
+from intentctl.client.decisions import Question
+from intentctl.client.errors import ClientError
+from intentctl.client.session import Session
+from intentctl.cluster.connection import ApiError
+from intentctl.cluster.sharing import together
 from intentctl.engine.attesting import ATTEST, SETTLE
+from intentctl.engine.work import AMEND_PREFIX
 from intentctl.governance.asks import Shown
+
+_READS_AT_ONCE = 16
 
 
 class Stake(Enum):
@@ -14,8 +25,8 @@ class Stake(Enum):
     FINAL = "Cannot be undone"
     UNKNOWN = "Outcome unknown"
     WEAKENS = "Weakens a decision"
-    LARGE = "Large change"
-    """The status lists only its first actions, so the rest may be anything."""
+    UNREAD = "Risk not known"
+    """The plan could not be read, so its actions may be anything."""
     DELETES = "Deletes"
     CALLS = "Calls or runs"
     CHANGES = "Changes"
@@ -31,41 +42,72 @@ class Stake(Enum):
 
 
 _RANKS = {stake: rank for rank, stake in enumerate(Stake)}
-_BY_FIRST_WORD = {
-    "amend": Stake.WEAKENS,
-    "and": Stake.LARGE,
+_BY_VERB = {
     "delete": Stake.DELETES,
-    "evict": Stake.DELETES,
     "call": Stake.CALLS,
     "run": Stake.CALLS,
+    "update": Stake.CHANGES,
     "create": Stake.CREATES,
     "get": Stake.NOTHING,
-    "choose": Stake.STEERS,
 }
 
 
-def _of_line(line: str) -> Stake:
-    if line.endswith("(cannot be undone)"):
-        return Stake.FINAL
-    return _BY_FIRST_WORD.get(line.partition(" ")[0], Stake.CHANGES)
-
-
-def gravest_line(pending: PendingDecision) -> str:
-    listed = (line for line in pending.summary if _of_line(line) is not Stake.LARGE)
-    return min(listed, key=lambda line: _of_line(line).rank, default="")
-
-
 def of_action(shown: Shown) -> Stake:
-    return _of_line(shown.title) if shown.reversible else Stake.FINAL
+    if not shown.reversible:
+        return Stake.FINAL
+    if shown.task.startswith(AMEND_PREFIX):
+        return Stake.WEAKENS
+    is_choice = shown.target.api_version == names.API_VERSION and not shown.target.resource
+    return Stake.STEERS if is_choice else _BY_VERB[shown.verb]
 
 
 def of_decision(pending: PendingDecision, actions: Sequence[Shown] | None = None) -> Stake:
-    """Without the plan's actions, it goes by the summary in the status."""
+    """`actions` are the plan's, if it could be read."""
     policy, slash, _ = pending.id.partition("/")
     if not slash or policy in (f"{SETTLE}undo", f"{ATTEST}undo"):  # else it is a policy's name
         if pending.id.startswith(SETTLE):
             return Stake.UNKNOWN
         if pending.id.startswith(ATTEST):
             return Stake.STEP
-    found = map(_of_line, pending.summary) if actions is None else map(of_action, actions)
-    return min(found, key=_RANKS.__getitem__, default=Stake.NOTHING)
+    if actions is None:
+        return Stake.UNREAD
+    return min(map(of_action, actions), key=_RANKS.__getitem__, default=Stake.NOTHING)
+
+
+class Weighed(NamedTuple):
+    stake: Stake
+    line: str
+    """Its gravest action."""
+
+
+class Scales:
+    """Weighs decisions by their plans. A digest stands for one list of actions, so each plan is
+    read once for as long as its decision is asked about."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._known: dict[str, Weighed] = {}
+
+    async def weigh(self, questions: Sequence[Question]) -> dict[str, Weighed]:
+        """By digest."""
+        found: dict[str, Weighed] = {}
+        for start in range(0, len(questions), _READS_AT_ONCE):
+            batch = questions[start : start + _READS_AT_ONCE]
+            weighed = await together(map(self._one, batch))
+            found.update(
+                zip((question.decision.digest for question in batch), weighed, strict=True)
+            )
+        self._known = {key: one for key, one in found.items() if one.stake is not Stake.UNREAD}
+        return found
+
+    async def _one(self, question: Question) -> Weighed:
+        pending, home = question.decision, self._session.within(question.namespace)
+        if known := self._known.get(pending.digest):
+            return known
+        try:
+            actions = (await decisions.review(home, question)).actions
+        except (ClientError, ApiError):  # it has moved on, or the server is away
+            actions = None
+        gravest = min(actions or (), key=lambda shown: of_action(shown).rank, default=None)
+        line = gravest.line() if gravest else "".join(pending.summary[:1])
+        return Weighed(of_decision(pending, actions), line)

@@ -18,6 +18,7 @@ from intentctl.client.decisions import Mandate
 from intentctl.client.errors import ClientError
 from intentctl.client.roster import following
 from intentctl.client.session import AbsentError, Session, in_plain_words
+from intentctl.client.stakes import Scales
 from intentctl.client.words import printable
 from intentctl.cluster.connection import ApiError
 from intentctl.console import guards, pages
@@ -108,7 +109,8 @@ async def serving(session: Session, port: int = 0) -> AsyncIterator[str]:
         ) from None
     with listener:
         async with following(session) as roster:
-            app = _application(Console(session, caller, roster, Mandate(session)), token)
+            own = Console(session, caller, roster, Mandate(session), Scales(session))
+            app = _application(own, token)
             runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
             await runner.setup()
             try:

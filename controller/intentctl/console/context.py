@@ -7,6 +7,7 @@ from aiohttp import web
 from intentctl.client.decisions import Mandate
 from intentctl.client.roster import Roster
 from intentctl.client.session import Caller, Session
+from intentctl.client.stakes import Scales
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,7 @@ class Console:
     roster: Roster
     """Live pages are read again when it changes."""
     mandate: Mandate
+    scales: Scales
     casting: dict[tuple[str, str], float] = field(default_factory=dict)
     """By digest and verdict: until when a vote that was sent keeps a second one from being sent."""
 

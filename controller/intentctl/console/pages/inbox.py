@@ -1,8 +1,8 @@
-"""What the caller can decide, the gravest first and then the oldest."""
+"""What the caller can decide: the oldest decisions, and of those the gravest first."""
 
 from aiohttp import web
 
-from intentctl.client import decisions, stakes
+from intentctl.client import decisions
 from intentctl.console.context import console
 from intentctl.console.rendering import render
 
@@ -18,15 +18,14 @@ async def inbox(request: web.Request) -> web.Response:
     await own.roster.settled(_FIRST_LIST_SECONDS)
     waiting = [row.waiting for row in own.roster.rows.values() if row.waiting]
     found = await decisions.questions(own.mandate, own.caller, waiting)
-    ranked = sorted(
-        ((stakes.of_decision(question.decision), question) for question in found),
-        key=lambda it: (it[0].rank, it[1].decision.since, it[1].namespace, it[1].intent),
-    )
+    found.sort(key=lambda question: (question.decision.since, question.namespace, question.intent))
+    yours = [question for question in found if not question.not_yours]
+    others = [question for question in found if question.not_yours]
+    weighed = await own.scales.weigh(yours[:_LISTED] + others[:_LISTED])
+    for group in yours, others:
+        group[:_LISTED] = sorted(
+            group[:_LISTED], key=lambda q: weighed[q.decision.digest].stake.rank
+        )
     return render(
-        "inbox.html",
-        roster=own.roster,
-        yours=[it for it in ranked if not it[1].not_yours],
-        others=[it for it in ranked if it[1].not_yours],
-        gravest=stakes.gravest_line,
-        listed=_LISTED,
+        "inbox.html", roster=own.roster, yours=yours, others=others, weighed=weighed, listed=_LISTED
     )
