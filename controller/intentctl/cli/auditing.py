@@ -59,7 +59,8 @@ def _gather(call: Call, name: str | None, archive: str | None, file: str | None)
         raise typer.BadParameter("name an Intent, or an export with -f")
     if archive is not None:
         wanted = {(h.namespace, h.intent) for h in found} if file else {(namespace, name)}
-        found = merged([*found, *(h for key in wanted for h in Archive(archive).read(*key))])
+        copies = Archive(archive)
+        found = merged([*found, *(h for key in wanted for h in copies.read(*key))])
     if not found:
         raise ClientError(f"there is no history{f' of Intent {name}' if name else ''} in {where}")
     return found

@@ -22,6 +22,10 @@ M = TypeVar("M", bound=Model)
 _PART = r"([a-z0-9][-.a-z0-9]*)"
 _KEY = re.compile(rf"{_PART}/{_PART}/{_PART}/(_checkpoint-)?{_PART}\.json")
 _AT_ONCE = 16
+_LEAST_BYTES = 4096
+"""About what a file's History takes, however short the file is."""
+
+MOST_BYTES, MOST_VALUES = 4 * bulk.MOST_BYTES, 4 * bulk.MOST_VALUES
 
 
 class DamagedCopyError(ClientError):
@@ -38,7 +42,7 @@ def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
 def parse(model: type[M], content: bytes, source: str) -> M:
     if bulk.values(content) > bulk.MOST_VALUES:
         limit = f"the limit of {bulk.MOST_VALUES:,} values"
-        raise ClientError(f"{source} is over {limit}; `intentctl archive` has no such limit")
+        raise ClientError(f"{source} is over {limit}; `intentctl archive` holds more")
     try:
         return model.parse(json.loads(content, object_pairs_hook=_unique))
     except ValidationError as error:
@@ -53,6 +57,7 @@ def parse(model: type[M], content: bytes, source: str) -> M:
 class Archive:
     def __init__(self, location: str) -> None:
         self.location = location
+        self._size = self._values = 0
         if not location or ("://" in location and not location.startswith("s3://")):
             raise ClientError(f"an archive is a folder or s3://BUCKET/PREFIX, not {location!r}")
         with self._reaching():
@@ -88,17 +93,36 @@ class Archive:
         return new
 
     def read(self, namespace: str | None, name: str | None) -> list[History]:
-        def load(key: re.Match[str]) -> History:
-            content, source = self._place.get(key[0]) or b"", f"{self.location}/{key[0]}"
-            return History(
-                namespace=key[1],
-                intent=key[2],
-                intent_uid=key[3],
-                records=[] if key[4] else [parse(Stored, content, source)],
-                tail=parse(Tail, content, source) if key[4] else None,
-            )
-
+        """All that one Archive reads is held in memory, and so counts toward one limit."""
+        keys, found = [], []
         with self._reaching(), ThreadPoolExecutor(_AT_ONCE) as pool:
-            listed = self._place.keys("/".join(filter(None, (namespace, namespace and name))))
-            keys = filter(None, map(_KEY.fullmatch, sorted(listed)))
-            return merged(pool.map(load, (key for key in keys if name in (None, key[2]))))
+            prefix = "/".join(filter(None, (namespace, namespace and name)))
+            for listed, size in self._place.sizes(prefix):
+                if (key := _KEY.fullmatch(listed)) and name in (None, key[2]):
+                    self._count(size=max(size, _LEAST_BYTES))
+                    keys.append(listed)
+            keys.sort()
+            for start in range(0, len(keys), _AT_ONCE):
+                batch = keys[start : start + _AT_ONCE]
+                for listed, content in zip(batch, pool.map(self._place.get, batch), strict=True):
+                    found.append(self._part(listed, content or b""))
+        return merged(found)
+
+    def _part(self, key: str, content: bytes) -> History:
+        self._count(values=bulk.values(content))
+        namespace, intent, uid, file = key.split("/")
+        source, is_tail = f"{self.location}/{key}", file.startswith("_checkpoint-")
+        return History(
+            namespace=namespace,
+            intent=intent,
+            intent_uid=uid,
+            records=[] if is_tail else [parse(Stored, content, source)],
+            tail=parse(Tail, content, source) if is_tail else None,
+        )
+
+    def _count(self, size: int = 0, values: int = 0) -> None:
+        self._size, self._values = self._size + size, self._values + values
+        if self._size > MOST_BYTES or self._values > MOST_VALUES:
+            limit = f"the limit of {MOST_BYTES >> 20:,} MiB or {MOST_VALUES:,} values"
+            advice = "read one namespace (-n) or one Intent at a time"
+            raise ClientError(f"what is wanted of {self.location} is over {limit}; {advice}")

@@ -1,7 +1,8 @@
 """What the controller would find wrong in an object that the API server has accepted."""
 
 import re
-from collections.abc import Collection, Iterator
+import sys
+from collections.abc import Callable, Collection, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from intentctl.api.base import Json
 from intentctl.api.status import AWAITED, Problem, ProblemError, Reason
 from intentctl.client.contracts import compile_contract
 from intentctl.client.lines import Path, steps
+from intentctl.compiler import cel
 from intentctl.compiler.compile import parse_spec
 from intentctl.compiler.goals import Expressions, task_of
 from intentctl.compiler.graph import unknown
@@ -122,13 +124,35 @@ def recipe(
     yield from _outcomes(spec, sources, capabilities)
 
 
-def policy(name: str, spec: Json) -> Iterator[Flaw]:
+def policy(name: str, spec: Json) -> list[Flaw]:
+    return _confined(_policy, name, spec)
+
+
+def capability(manifest: Json) -> list[Flaw]:
+    return _confined(_capability, manifest)
+
+
+def _confined(check: Callable[..., Iterator[Flaw]], *arguments: object) -> list[Flaw]:
+    """The controller trusts an administrator's expressions, but a file may be anyone's."""
+    try:
+        return bounded(_at_any_cost, check, *arguments)
+    except ProblemError as error:
+        return [Flaw(("spec",), str(error))]
+
+
+def _at_any_cost(check: Callable[..., Iterator[Flaw]], *arguments: object) -> list[Flaw]:
+    """No allowance counts trusted expressions, so this first asks for more than any allows."""
+    cel.parse("true", "rule").charge(sys.maxsize)
+    return list(check(*arguments))
+
+
+def _policy(name: str, spec: Json) -> Iterator[Flaw]:
     if broken := policy_rules(name, spec).broken:
         fault = broken.message.partition(": ")[2].removesuffix("; have it mended")
         yield placed_in_spec(fault, spec)
 
 
-def capability(manifest: Json) -> Iterator[Flaw]:
+def _capability(manifest: Json) -> Iterator[Flaw]:
     if isinstance(offer := offer_of(manifest), str):
         yield placed_in_spec(offer.removeprefix("it is broken: "), manifest["spec"])
     elif not offer.spec.verify:

@@ -31,7 +31,7 @@ def save(file: Path, content: bytes) -> None:
 
 
 class Place(Protocol):
-    def keys(self, prefix: str) -> list[str]: ...
+    def sizes(self, prefix: str) -> Iterator[tuple[str, int]]: ...
     def get(self, key: str) -> bytes | None: ...
     def put(self, key: str, content: bytes) -> None: ...
 
@@ -40,10 +40,10 @@ class Folder:
     def __init__(self, root: str) -> None:
         self._root = Path(root)
 
-    def keys(self, prefix: str) -> list[str]:
+    def sizes(self, prefix: str) -> Iterator[tuple[str, int]]:
         self._root.stat()
-        files = (self._root / prefix).rglob("*.json")
-        return [file.relative_to(self._root).as_posix() for file in files]
+        for file in filter(Path.is_file, (self._root / prefix).rglob("*.json")):
+            yield file.relative_to(self._root).as_posix(), file.stat().st_size
 
     def get(self, key: str) -> bytes | None:
         file = self._root / key
@@ -71,9 +71,10 @@ class Bucket:
         except self._errors as error:
             raise OSError(error) from None
 
-    def keys(self, prefix: str) -> list[str]:
+    def sizes(self, prefix: str) -> Iterator[tuple[str, int]]:
         with self._as_os_errors():
-            return [item["path"] for page in self._store.list(prefix or None) for item in page]
+            for page in self._store.list(prefix or None):
+                yield from ((item["path"], item["size"]) for item in page)
 
     def get(self, key: str) -> bytes | None:
         with self._as_os_errors(), suppress(FileNotFoundError):
