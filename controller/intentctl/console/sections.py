@@ -1,4 +1,4 @@
-"""The part of a page that is read after it. See `later` in templates/pieces.html."""
+"""The part of a page that is read after it. See `later` in templates/parts.html."""
 
 from collections.abc import Awaitable, Callable
 

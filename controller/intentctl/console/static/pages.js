@@ -1,4 +1,4 @@
-// Fills in a page's slow section, and helps the keyboard. See templates/pieces.html.
+// Fills in a page's slow section, and helps the keyboard. See templates/parts.html.
 
 import { request } from "./console.js";
 import { morph } from "./morph.js";
