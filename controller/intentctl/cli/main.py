@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import importlib.util
 import io
 import sys
 from pathlib import Path
@@ -80,7 +81,16 @@ app.add_typer(dev.app, name="dev")
 app.command()(running.run)
 
 
+def _skip_blocking_client() -> None:
+    """Importing `kubernetes.aio` first runs `kubernetes`, which imports the whole blocking client,
+    requests and OAuth. We use none of those, so the package is entered without being run."""
+    if "kubernetes" not in sys.modules and (spec := importlib.util.find_spec("kubernetes")):
+        sys.modules["kubernetes"] = importlib.util.module_from_spec(spec)
+
+
 def main() -> None:
+    if sys.argv[1:2] in (["status"], ["inbox"], ["plan"], ["approve"], ["reject"], ["apply"]):
+        _skip_blocking_client()
     gc.set_threshold(50_000, 20, 100)  # commands make many small objects, and few cycles
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):

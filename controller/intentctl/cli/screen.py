@@ -7,8 +7,9 @@ its own: not with a newline, and not by being longer than the terminal is wide.
 import dataclasses
 import json
 import sys
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
 
 from rich.cells import cell_len, chop_cells
 from rich.console import COLOR_SYSTEMS, Console
@@ -28,14 +29,15 @@ class Screen:
         self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
         self.lines: list[Text] = []
         self._held = held
+        self._unwritten: list[str] | None = None
         fitted = max(self.console.width, 20) if self.console.file.isatty() else sys.maxsize
         self._width = width or fitted
 
     def say(self, *parts: Part, lead: Part = "", hang: Part | None = None) -> None:
         """One line after `lead`. Each row that it wraps onto begins with `hang`."""
         safe = [_safe(part) for part in parts]
-        widest = cell_len("".join(map(_bare, (lead, hang or "  ", *safe))))
-        if not self._held and widest <= self._width:  # laying out takes most of a long list's time
+        # Laying out takes most of a long list's time.
+        if not self._held and self._fits(lead, hang or "  ", *safe):
             self._print(lead, *safe)
             return
         text = Text.assemble(*safe)
@@ -45,6 +47,24 @@ class Screen:
         rows = text.divide(_breaks(text.plain, room)) if text.cell_len > room else [text]
         for number, row in enumerate(rows):
             self._write((rest if number else first) + row)
+
+    def _fits(self, *parts: Part) -> bool:
+        return self._width == sys.maxsize or cell_len("".join(map(_bare, parts))) <= self._width
+
+    @contextmanager
+    def at_once(self) -> Iterator[Self]:
+        """For a long list: its lines are written together."""
+        self._unwritten = []
+        try:
+            yield self
+        finally:
+            self._flush()
+            self._unwritten = None
+
+    def _flush(self) -> None:
+        if self._unwritten:
+            print("".join(self._unwritten), end="", file=self.console.file, flush=True)
+            self._unwritten.clear()
 
     @property
     def can_ask(self) -> bool:
@@ -67,12 +87,17 @@ class Screen:
         if self._held:
             self.lines.append(line)
         elif self.console.is_terminal:
+            self._flush()
             self.console.print(line, soft_wrap=True)
         else:
             self._print(line.plain)
 
     def _print(self, *parts: Part) -> None:
-        print("".join(map(self._styled, parts)), file=self.console.file, flush=True)
+        line = "".join(map(self._styled, parts))
+        if self._unwritten is None:
+            print(line, file=self.console.file, flush=True)
+        else:
+            self._unwritten.append(f"{line}\n")
 
     def _styled(self, part: Part) -> str:
         if isinstance(part, str) or not (colours := self.console.color_system):
