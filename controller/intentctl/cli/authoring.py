@@ -61,7 +61,7 @@ def answer(
     """Answer an Intent's open questions. This is an edit, and makes you one of its authors."""
     from intentctl.client import answering
 
-    given = prompts.pairs(answers) or prompts.ask(
+    given = answering.pairs(answers or ()) or prompts.ask(
         call.run(lambda session: answering.unanswered(session, name)), "{}=VALUE"
     )
     if not given:

@@ -1,11 +1,10 @@
 """Commands about the capabilities that an Intent calls."""
 
-from functools import partial
 from typing import Annotated
 
 import typer
 
-from intentctl.cli import deciding, prompts
+from intentctl.cli import deciding
 from intentctl.cli.options import Call, Name
 from intentctl.client.errors import ClientError
 
@@ -54,7 +53,6 @@ def resolve(
         raise ClientError(
             f"Intent {name} has {len(named)} such calls whose outcome is unknown{which}"
         )
-    option = HAPPENED if happened else DID_NOT
-    choose = partial(prompts.choice, option=option, given={"outputs": outputs})
+    choice = HAPPENED if happened else DID_NOT, {"outputs": outputs}
     decision, digest = named[0]["id"], named[0]["digest"]
-    deciding.decide(call, name, decision, digest, None, None, deciding.Format.TEXT, choose)
+    deciding.decide(call, name, decision, digest, None, None, deciding.Format.TEXT, choice)

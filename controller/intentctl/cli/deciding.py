@@ -1,22 +1,18 @@
 """Commands for those who own decisions."""
 
 import sys
-from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from intentctl.cli import prompts
 from intentctl.cli.options import Call, Name, Output
 from intentctl.client.errors import ClientError
-
-if TYPE_CHECKING:
-    from intentctl.api.status import PendingDecision
 
 
 class Format(StrEnum):
@@ -65,7 +61,8 @@ def inbox(
     if call.json:
         print_json(listed)
     else:
-        view.inbox(call.screen(), listed, hidden=len(found) - len(listed))
+        with call.screen().at_once() as screen:
+            view.inbox(screen, listed, hidden=len(found) - len(listed))
 
 
 def approve(
@@ -84,8 +81,9 @@ def approve(
     output: Printed = Format.TEXT,
 ) -> None:
     """Show a pending change and its undo, ask, and approve it."""
-    choose = partial(prompts.choice, option=option, given=prompts.pairs(answer))
-    decide(call, name, decision, digest, comment, sign, output, choose)
+    from intentctl.client.answering import pairs
+
+    decide(call, name, decision, digest, comment, sign, output, (option, pairs(answer or ())))
 
 
 def reject(
@@ -109,14 +107,14 @@ def decide(
     comment: str | None,
     key: Path | None,
     output: Format,
-    choose: "Callable[[PendingDecision], dict[str, Any]] | None",
+    choice: tuple[str | None, dict[str, str]] | None,
 ) -> None:
-    """`choose` gives an approval's option and answers. Without it, this is a rejection."""
+    """`choice` is an approval's option and answers. Without it, this is a rejection."""
     from intentctl.cli.screen import print_json, print_manifests
     from intentctl.cli.views import decision as view
     from intentctl.client import decisions, signing, voting
 
-    approves = choose is not None
+    approves = choice is not None
     if output is Format.YAML and not key:
         raise typer.BadParameter("yaml prints a signed Approval; add --sign KEY", param_hint="-o")
     if key or output is Format.JSON:
@@ -125,6 +123,8 @@ def decide(
     questions = call.run(
         lambda s: decisions.choose(s, name, decision, digest, approves=approves, signs=bool(key))
     )
+    if choice:
+        prompts.check_wanted([question.decision for question in questions], *choice)
     casts, manifests, declined = [], [], False
     for question in questions:
         review = call.run(partial(decisions.review, question=question))
@@ -142,7 +142,7 @@ def decide(
                 continue
         stated = voting.statement(question, approves=approves, comment=comment)
         with redirect_stdout(sys.stderr):  # as in prompts.confirm
-            stated |= choose(question.decision) if choose else {}
+            stated |= prompts.choice(question.decision, *choice) if choice else {}
         if key:
             signed = signing.sign(question.namespace, stated, key)
             view.signed(screen, question, signed.fingerprint)

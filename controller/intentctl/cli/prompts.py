@@ -14,19 +14,10 @@ if TYPE_CHECKING:
     from intentctl.api.status import PendingDecision
 
 
-def pairs(written: Iterable[str] | None) -> dict[str, str]:
-    found = {}
-    for item in written or ():
-        name, equals, value = item.partition("=")
-        if not equals:
-            raise ClientError(f"an answer is written ID=VALUE, and {item!r} is not")
-        found[name] = value
-    return found
-
-
 def ask(prompts: Iterable["Prompt"], how: str) -> dict[str, str]:
     """`how` is the way to give an answer with no terminal, with {} for the question's id."""
     from intentctl.cli.screen import printable
+    from intentctl.client.answering import value_of
 
     given = {}
     for prompt in prompts:
@@ -34,9 +25,12 @@ def ask(prompts: Iterable["Prompt"], how: str) -> dict[str, str]:
         question = printable(f"{prompt.question} ({kind})")
         if not sys.stdin.isatty():
             raise ClientError(f"{question} needs an answer: add {how.format(prompt.id)}")
-        while fault := prompt.fault(prompt.read(text := typer.prompt(question, err=True))):
-            typer.echo(printable(fault), err=True)
-        given[prompt.id] = text
+        while prompt.id not in given:
+            try:
+                value_of(prompt, text := typer.prompt(question, err=True))
+                given[prompt.id] = text
+            except ClientError as error:
+                typer.echo(printable(str(error)), err=True)
     return given
 
 
@@ -52,9 +46,23 @@ def choice(pending: "PendingDecision", option: str | None, given: dict[str, str]
         ]
         stated |= typed(which, {"option": option} if option else ask(which, "--option ID"))
     if pending.answers:
-        missing = [prompt for prompt in pending.answers if prompt.id not in given]
-        stated["answers"] = typed(pending.answers, given | ask(missing, "--answer {}=VALUE"))
+        answers = typed(pending.answers, given)
+        missing = [prompt for prompt in pending.answers if prompt.id not in answers]
+        stated["answers"] = answers | typed(missing, ask(missing, "--answer {}=VALUE"))
     return stated
+
+
+def check_wanted(
+    pending: "list[PendingDecision]", option: str | None, given: dict[str, str]
+) -> None:
+    """A choice that no decision takes must not pass as if it had been made."""
+    for flag, stated, wanted in (
+        ("--option", option, any(one.options for one in pending)),
+        ("--answer", given, any(one.answers for one in pending)),
+    ):
+        if stated and not wanted:
+            asked = ", ".join(one.id for one in pending)
+            raise ClientError(f"no vote was cast, as decision {asked} takes no {flag}")
 
 
 def confirm(question: str, *, err: bool) -> bool:

@@ -10,7 +10,7 @@ from intentctl.api.base import Json
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client import decisions, histories, intents, voting
 from intentctl.client.actuals import actuals
-from intentctl.client.answering import typed
+from intentctl.client.answering import meant, pairs, typed
 from intentctl.client.archive import Archive
 from intentctl.client.differences import Budget
 from intentctl.client.errors import ClientError
@@ -252,17 +252,10 @@ async def _question(home: Session, key: Key, intent: Json, *, approves: bool) ->
 
 
 def _choice(asked: PendingDecision, order: Order) -> Json:
-    options = {option.id.casefold(): option.id for option in asked.options or ()}
-    prompts = {prompt.id.casefold(): prompt.id for prompt in asked.answers or ()}
-    given: dict[str, str] = {}
-    for item in filter(str.strip, re.split(r"\n|;(?=\s*[\w-]+\s*=)", order.answers)):
-        name, equals, value = (part.strip() for part in item.partition("="))
-        if not equals or (name := prompts.get(name.casefold(), name)) in given:
-            raise ClientError("Answers takes one ID=VALUE a line, and each ID once")
-        given[name] = value
+    given = pairs(re.split(r"\n|;(?=\s*[\w-]+\s*=)", order.answers))
     stated: Json = {"answers": typed(asked.answers or (), given)} if given else {}
     if order.option:
-        stated["option"] = options.get(order.option.casefold(), order.option)
+        stated["option"] = meant(order.option, (option.id for option in asked.options or ()))
     form = Decision(asked.id, "", (), (), 1, 0, False, "")
     form = replace(form, options=tuple(asked.options or ()), answers=tuple(asked.answers or ()))
     if fault := choice_fault(form, stated):
