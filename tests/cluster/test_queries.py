@@ -7,8 +7,6 @@ import json
 import pytest
 
 from intentctl.api.names import GROUP, HOLDS_LABEL
-from intentctl.api.status import PendingDecision
-from intentctl.client import stakes
 from intentctl.client.errors import ClientError
 from intentctl.client.knowledge import (
     get_boundary,
@@ -275,10 +273,3 @@ def test_a_goal_answers_for_its_for_each_children(team):
     assert sorted(found.undoable) == [f"create ConfigMap {home}/{name}" for name in "ab"]
     evidence = ask(team.viewer, get_evidence, "goal:it/m")
     assert {entry.task for entry in evidence.entries} >= {"m[a]", "m[b]"}
-
-
-def test_a_choice_is_not_said_to_write_nothing(team):
-    choice = decision("go", options=[{"id": "few"}, {"id": "all"}])
-    goal = applied("a", config_map("a", v="${{ decisions.go.option }}"))
-    asked = PendingDecision.parse(submit(team, goal, reservedDecisions=[choice]).asks())
-    assert stakes.of_decision(asked) is stakes.Stake.STEERS

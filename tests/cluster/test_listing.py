@@ -1,0 +1,77 @@
+"""Clients ask the server for little, and still answer as if they had read everything afresh."""
+
+import pytest
+
+from intentctl.api import names
+from intentctl.client import scanning
+from intentctl.client.knowledge import findings, get_findings
+from intentctl.cluster.connection import Connection
+from tests.cluster.test_queries import ask
+from tests.support import applied, authored, config_map, eventually, intent
+from tests.support.recipes import open_goal, proposal, task
+
+DONE = {"phase": "Succeeded", "observedGeneration": 1}
+OVERLAP = {"intent": "a/b", "object": "ConfigMap c", "relation": "Blocked", "fields": ["data"]}
+STATUSES = {
+    "quiet": DONE,
+    "retried": DONE | {"retry": "1"},
+    "to-retry": DONE,
+    "edited": DONE | {"observedGeneration": 0},
+    "new": None,
+    "failed": DONE | {"phase": "Failed"},
+    "dropped": DONE | {"dropped": ["ConfigMap a"]},
+    "asks": DONE | {"openQuestions": [{"id": "q", "question": "?"}]},
+    "overlaps": DONE | {"overlaps": [OVERLAP]},
+}
+
+
+def test_findings_skip_only_intents_that_have_none(each_team, monkeypatch):
+    team = each_team
+    for name, status in STATUSES.items():
+        body = authored(intent(name, applied("a", config_map(name))), "author")
+        body["metadata"]["annotations"] |= {names.RETRY: "1"} if "retr" in name else {}
+        stored = team.author.create(body)
+        if status:
+            team.admin.as_controller().replace(stored | {"status": status}, "status")
+    seen, in_status = [], findings._in_status
+    monkeypatch.setattr(
+        findings, "_in_status", lambda one: seen.append(one["metadata"]["name"]) or in_status(one)
+    )
+    wanted = STATUSES.keys() - {"quiet", "retried"}
+
+    def found(who=team.viewer):
+        seen.clear()
+        answer = ask(who, get_findings)
+        return answer.intents, {one.node.removeprefix("intent:") for one in answer.findings}
+
+    eventually(lambda: found() == (9, wanted) and {*seen} == wanted)
+    team.grant(lister := team.admin.as_user("lister"), ["list"], ["intents"], [names.GROUP])
+    assert found(lister) == (9, wanted)
+    for singly, read in (6, wanted), (1, {*STATUSES}):
+        monkeypatch.setattr(scanning, "READ_SINGLY", singly)
+        assert found() == (9, wanted) and {*seen} == read
+    monkeypatch.setattr(scanning, "READ_SINGLY", 6)
+    monkeypatch.setitem(scanning.UNFINISHED, "fieldSelector", "status.run!=1")  # refused as by 1.30
+    assert found() == (9, wanted)
+
+
+@pytest.fixture
+def lagging(bare_team, monkeypatch):
+    """Whatever may come from the server's cache is as old as the test's start."""
+    start = bare_team.admin.request("GET", bare_team.admin.path("ConfigMap"))["metadata"]
+    raw, old = Connection.raw, {"resourceVersion": start["resourceVersion"]}
+
+    def late(self, *arguments, **query):
+        stale = old | {"resourceVersionMatch": "Exact"} if "resourceVersion" in query else {}
+        return raw(self, *arguments, **query | stale)
+
+    monkeypatch.setattr(Connection, "raw", late)
+
+
+def test_plan_sees_a_proposal_that_the_servers_cache_lacks(bare_team, lagging, cli):
+    body = intent("it", open_goal("aim", success=["true"]))
+    stored = bare_team.author.create(body)
+    bare_team.author.create(proposal(stored, task(applied("own", config_map("proposed")), "aim")))
+    assert f"ConfigMap {bare_team.namespace}/proposed" in cli(
+        bare_team.admin, "plan", manifest=body
+    )
