@@ -34,6 +34,9 @@ from intentctl.cli import (
 )
 from intentctl.cli.options import client_command
 
+_BRIEF = {"status", "inbox", "plan", "approve", "reject", "apply"}
+"""Commands that spend most of their time on starting."""
+
 app = typer.Typer(
     help="Change a cluster through Intents: see the exact change, approve it, and keep it true.",
     no_args_is_help=True,
@@ -89,9 +92,10 @@ def _skip_blocking_client() -> None:
 
 
 def main() -> None:
-    if sys.argv[1:2] in (["status"], ["inbox"], ["plan"], ["approve"], ["reject"], ["apply"]):
+    if brief := not _BRIEF.isdisjoint(sys.argv[1:2]):
         _skip_blocking_client()
-    gc.set_threshold(50_000, 20, 100)  # commands make many small objects, and few cycles
+    # Commands make many small objects, and few cycles.
+    gc.set_threshold(1_000_000 if brief else 50_000, 20, 100)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as kubectl does, whatever the locale
