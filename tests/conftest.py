@@ -10,6 +10,7 @@ new_stack                        private, for a slow test that breaks the contro
 import gc
 import os
 import shutil
+from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -37,6 +38,11 @@ GROUPS = {
 }
 # Long work comes first, so that the workers end together.
 ORDER = [*GROUPS, "docs", "cli", "console", "examples", "cluster"]
+_STACKS_OF = defaultdict(list)
+
+
+def _group(item):
+    return next((name for name, used in GROUPS.items() if used & {*item.fixturenames}), None)
 
 
 def pytest_configure():
@@ -48,11 +54,20 @@ def pytest_collection_modifyitems(items):
     """With `--dist loadgroup`, each of GROUPS stays on one worker, and so does each other file."""
     places = {}
     for item in items:
-        folder = item.path.parent.name
-        group = next((name for name, used in GROUPS.items() if used & {*item.fixturenames}), None)
+        folder, group = item.path.parent.name, _group(item)
         item.add_marker(pytest.mark.xdist_group(group or f"{folder}-{item.path.stem}"))
         places[item] = [*ORDER, folder].index(group or folder)
     items.sort(key=places.get)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(item):
+    """A group's stacks end with its last test, as an idle one takes a thirtieth of a core."""
+    if (group := _group(item)) in _STACKS_OF:
+        later = item.session.items[item.session.items.index(item) + 1 :]
+        if group not in map(_group, later):
+            for stack in _STACKS_OF.pop(group):
+                stack.down()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -78,11 +93,13 @@ def _frugal_go():
 
 @pytest.fixture(scope="session")
 def running_stack(tmp_path_factory):
-    """A context manager for fixtures of any scope. It takes controller, kubernetes and audit."""
+    """A context manager for fixtures of any scope. Other options go to the Stack."""
 
     @contextmanager
-    def run(controller=True, **options):
+    def run(controller=True, group=None, **options):
         stack = Stack(tmp_path_factory.mktemp("stack"), **{"flags": FRUGAL} | options)
+        if group:
+            _STACKS_OF[group].append(stack)
         try:
             stack.up(controller=controller)
             yield stack
@@ -138,7 +155,7 @@ def enact(team):
 
 @pytest.fixture(scope="session")
 def bare_stack(running_stack):
-    with running_stack(controller=False) as stack:
+    with running_stack(controller=False, group="bare") as stack:
         yield stack
 
 
@@ -155,13 +172,13 @@ def bare_team(bare_api):
 @pytest.fixture(scope="session")
 def old_api(running_stack):
     """A Kubernetes that has no mutating admission policies, with no controller."""
-    with running_stack(controller=False, kubernetes="1.31.4") as stack:
+    with running_stack(controller=False, group="bare", kubernetes="1.31.4") as stack:
         yield Api(stack)
 
 
 @pytest.fixture(scope="session")
 def _spare_api(running_stack):
-    with running_stack(controller=False, audit=True) as stack:
+    with running_stack(controller=False, group="borrowed", audit=True) as stack:
         yield Api(stack)
 
 

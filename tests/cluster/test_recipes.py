@@ -1,7 +1,5 @@
 """Recipes under the real controller: expansion, pinning and admission."""
 
-import json
-
 import pytest
 
 from tests.support import Team, applied, config_map, eventually, intent, manifest, refused
@@ -101,16 +99,16 @@ def test_built_in_outcomes_cost_no_request(team):
     eventually(reads)
 
 
-def test_plan_and_status_show_the_expansion_to_an_author(team):
+def test_plan_and_status_show_the_expansion_to_an_author(team, cli):
     team.admin.create(publishing("1"))
     origin = f"site.published by Recipe {team.namespace}/site.published-1.0.0 1.0.0"
     expected = [("site.page", "objects.applied"), ("site", origin)]
 
     def shown(*command, **options):
-        said = json.loads(team.author.intentctl(*command, "-o", "json", **options).stdout)
+        said = cli(team.author, *command, "-o", "json", **options)
         return [(row["id"], row["outcome"]) for row in said["tasks"]]
 
-    assert shown("plan", "-f", "-", stdin=intent("it", STATIC)) == expected
+    assert shown("plan", manifest=intent("it", STATIC)) == expected
     submit(team, STATIC).reaches("Succeeded")
     team.admin.delete("Recipe", "site.published-1.0.0")
     assert shown("status", "it") == expected

@@ -55,7 +55,7 @@ def test_what_happened_while_the_controller_was_dead_is_picked_up(api):
     assert [data(deleted, "b"), data(edited, "b"), data(once, "a")] == [None, None, None]
 
 
-def test_a_run_killed_between_unclaimed_steps_ends_and_can_still_be_undone(api):
+def test_a_run_killed_between_unclaimed_steps_ends_and_can_still_be_undone(api, cli):
     team = Team(api)
     team.admin.create(config_map("m0", v="old"))
     chain = [
@@ -83,12 +83,12 @@ def test_a_run_killed_between_unclaimed_steps_ends_and_can_still_be_undone(api):
     plan = team.admin.get("CapabilityPlan", "it")
     head = ledger.follow(run.lines(), ledger.genesis(plan["spec"]["intentUid"]))
     assert head == plan["status"]["head"]
-    envelope = json.loads(team.viewer.intentctl("attest", "it").stdout)
+    envelope = json.loads(cli(team.viewer, "attest", "it"))
     certified = json.loads(base64.b64decode(envelope["payload"]))["predicate"]
     made = [write for write in certified["changes"] if not write.get("undo")]
     assert len({write["object"] for write in made + certified["unconfirmed"]}) == 150
     assert certified["complete"]
-    assert "verifies" in team.viewer.intentctl("verify", "it").stdout
+    assert "verifies" in cli(team.viewer, "verify", "it")
 
 
 def test_a_restart_at_a_gate_neither_invents_steps_nor_reorders_them(api):
@@ -112,7 +112,7 @@ def test_a_restart_at_a_gate_neither_invents_steps_nor_reorders_them(api):
     assert (data(idle, "web"), data(busy, "web")) == ({"v": "2"}, None)
 
 
-def test_losing_a_plan_never_restarts_its_work(api):
+def test_losing_a_plan_never_restarts_its_work(api, cli):
     team = Team(api)
     run = gated(team)
     ask = run.asks()
@@ -127,11 +127,10 @@ def test_losing_a_plan_never_restarts_its_work(api):
     assert run.condition("WorldReverted")["status"] == "False"
     run.desire("Active")
     run.asks(other_than=ask)
-    checked = team.viewer.intentctl("verify", "it", check=False)
-    assert (checked.returncode, "a gap comes before it" in checked.stdout) == (1, True)
+    assert "a gap comes before it" in cli(team.viewer, "verify", "it", exits=1)
 
 
-def test_a_plan_that_the_controller_did_not_sign_is_not_obeyed_or_sealed(api):
+def test_a_plan_that_the_controller_did_not_sign_is_not_obeyed_or_sealed(api, cli):
     def planted(plan, part="state"):
         text = packing.inflate(plan["status"][part])
         assert b"go?" in text
@@ -160,8 +159,8 @@ def test_a_plan_that_the_controller_did_not_sign_is_not_obeyed_or_sealed(api):
             forge(plan := run.admin.get("CapabilityPlan", "it"))
             run.admin.as_controller().replace(plan)
             run.vote(ask)
-        checked = runs[0].admin.intentctl("verify", "it", check=False)
-        assert "the plan was changed after it was signed" in checked.stdout
+        checked = cli(runs[0].admin, "verify", "it", exits=1)
+        assert "the plan was changed after it was signed" in checked
         runs[-1].team.author.delete("Intent", "it")
     for run in runs[:-1]:
         assert "its plan" in run.stalls("Failed", "OutcomeUnknown")
@@ -170,7 +169,7 @@ def test_a_plan_that_the_controller_did_not_sign_is_not_obeyed_or_sealed(api):
         assert (data(run.team, "b"), "planted" in str(run.lines())) == (None, False)
 
 
-def test_losing_the_key_keeps_old_plans_and_records_good(api):
+def test_losing_the_key_keeps_old_plans_and_records_good(api, cli):
     team, system = Team(api), api.within(names.SYSTEM_NAMESPACE)
     run = gated(team)
     ask, before = run.asks(), system.get("ConfigMap", names.PUBLIC_KEYS)["data"]["keys.pem"]
@@ -182,7 +181,7 @@ def test_losing_the_key_keeps_old_plans_and_records_good(api):
     assert after["keys.pem"].removeprefix(before).count("BEGIN") == 1
     system.patch("ConfigMap", names.PUBLIC_KEYS, {"data": {"keys.pem": before}})
     eventually(lambda: system.get("ConfigMap", names.PUBLIC_KEYS)["data"] == after)
-    assert "verifies" in team.viewer.intentctl("verify", "it").stdout
+    assert "verifies" in cli(team.viewer, "verify", "it")
 
 
 def test_what_is_written_while_admission_is_off_is_never_trusted(api):
