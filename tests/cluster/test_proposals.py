@@ -1,6 +1,5 @@
 """Proposed TaskGraphs, under the real controller and admission."""
 
-import json
 import time
 
 import pytest
@@ -76,7 +75,7 @@ def test_a_decision_covers_what_a_later_proposal_prunes(team):
     assert "page" in run.asks("go")["summary"][0]
 
 
-def test_a_proposer_is_an_author(team):
+def test_a_proposer_is_an_author(team, cli):
     team.bind("intentctl-author", team.approver)
     team.grant(team.approver, ["use"], ["serviceaccounts"], names=["deployer"])
     run = waiting(team, reservedDecisions=[decision("go", "site")])
@@ -86,8 +85,8 @@ def test_a_proposer_is_an_author(team):
     run = waiting(team, name="by-agent", constraints=[{"id": "own", "rule": "true"}])
     propose(run, task(applied("other", config_map("other")), "site"), by=team.agent)
     assert run.asks()["id"] == "intentctl-default/agent-write"
-    shown = team.viewer.intentctl("status", "by-agent", "-o", "json").stdout
-    assert json.loads(shown)["authors"] == ["author", team.agent.user]
+    shown = cli(team.viewer, "status", "by-agent", "-o", "json")
+    assert shown["authors"] == ["author", team.agent.user]
     (rule,) = team.admin.get("CapabilityPlan", "by-agent")["spec"]["certificate"]["constraints"]
     assert rule["source"] == "UserExplicit"
 

@@ -90,8 +90,7 @@ def test_runs_keep_their_recipe_and_proposal_until_a_retry(borrowed_api):
 
 def test_built_in_outcomes_cost_no_request(team):
     def reads():
-        lines = team.admin.stack.audit_log.read_text().splitlines()
-        return [line for line in lines if f"/namespaces/{team.namespace}/recipes" in line]
+        return [event for event in team.audited() if event["objectRef"]["resource"] == "recipes"]
 
     submit(team, applied("g", config_map("c"))).reaches("Succeeded")
     assert reads() == []

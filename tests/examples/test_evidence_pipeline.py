@@ -23,8 +23,8 @@ from intentctl.dev.stack import Stack
 from tests.cli.test_sheet import REVIEWS, Book
 from tests.console.conftest import console
 from tests.console.test_server import Client
-from tests.docs.test_pages import play
 from tests.support import applied, config_map, eventually
+from tests.support.pages import play
 from tests.support.runs import Run, data, decision, submit
 from tests.support.world import writes
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 
 from intentctl.dev.stack import Stack
-from tests.docs.test_pages import ROOT, play
 from tests.support.api import eventually
+from tests.support.pages import ROOT, play
 from tests.support.runs import Run
 
 

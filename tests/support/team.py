@@ -1,5 +1,6 @@
 """A fresh namespace, with the accounts and people that work in it."""
 
+import json
 import uuid
 
 from intentctl.api.names import GROUP, SERVICE_ACCOUNT_PREFIX, account_user
@@ -23,6 +24,8 @@ class Team:
 
     def __init__(self, api, author="author"):
         self.namespace = f"t-{uuid.uuid4().hex[:10]}"
+        log = api.stack.audit_log
+        self._audit_start = log.stat().st_size if log.exists() else 0
         self.admin = api.within(self.namespace)
         self.admin.create(manifest("v1", "Namespace", self.namespace))
         self.deployer = self.service_account("deployer")
@@ -40,6 +43,14 @@ class Team:
         for author in (self.author, self.agent):
             self.grant(author, ["use"], ["serviceaccounts"], names=["deployer"])
         eventually(lambda: self.viewer.can("get", "intents", GROUP))
+
+    def audited(self):
+        """The audit log's events in the namespace. What is older than the team is not read."""
+        with self.admin.stack.audit_log.open("rb") as log:
+            log.seek(self._audit_start)
+            lines = log.read().decode().split("\n")[:-1]
+        events = (json.loads(line) for line in lines if self.namespace in line)
+        return [e for e in events if e.get("objectRef", {}).get("namespace") == self.namespace]
 
     def service_account(self, name):
         self.admin.create(manifest("v1", "ServiceAccount", name))

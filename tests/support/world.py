@@ -127,12 +127,9 @@ def owners(live):
 
 def requests(team, by=None):
     """The audit log's events for one user's requests in the namespace."""
-    with team.admin.stack.audit_log.open() as log:
-        events = [json.loads(line) for line in log if team.namespace in line and line[-1] == "\n"]
     return [
         event
-        for event in events
-        if event.get("objectRef", {}).get("namespace") == team.namespace
+        for event in team.audited()
         if event.get("impersonatedUser", event["user"])["username"] == (by or team.deployer).user
     ]
 
