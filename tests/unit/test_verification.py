@@ -202,6 +202,12 @@ def test_pruning_spares_the_last_run_of_an_intent_whose_plan_is_lost():
     assert [record.first for record in prunable(history, live=True)] == [0, 4]
 
 
+def test_a_history_without_its_plan_is_pruned_no_further_than_the_plan_would_allow():
+    history = History.parse(written(THREE) | {"tail": None})
+    firsts = [[r.first for r in prunable(history, live=True, held_from=n)] for n in (3, 5, 12)]
+    assert firsts == [[], [0], [0, 4]]
+
+
 def leaves(value, path=()):
     if isinstance(value, dict | list):
         for key in value if isinstance(value, dict) else range(len(value)):

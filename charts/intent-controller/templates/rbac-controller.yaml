@@ -8,7 +8,7 @@
     verbs: [update]
   - apiGroups: [intentctl.dev]
     resources: [capabilityplans, taskgraphs, records]
-    verbs: [create, get, list, update, patch, delete, deletecollection]
+    verbs: [create, get, list, update, delete, deletecollection]
   - apiGroups: [""]
     resources: [serviceaccounts]
     verbs: [get, impersonate]

@@ -33,6 +33,11 @@ def moment(stamp: str) -> float:
     return datetime.fromisoformat(stamp).timestamp()
 
 
+def version(item: Json) -> int:
+    """Orders the writes to one kind of object, until etcd is restored."""
+    return int(item["metadata"]["resourceVersion"])
+
+
 def explain(error: ValidationError, root: str) -> str:
     """One line that names each faulty place, as a path from `root`."""
     faults = []

@@ -8,7 +8,7 @@ from statistics import median
 from typing import Literal
 
 from intentctl.api import names
-from intentctl.api.base import Json, moment
+from intentctl.api.base import Json, moment, version
 from intentctl.api.names import owners_in_words
 from intentctl.api.status import PendingDecision, Phase
 from intentctl.client.roster import Row
@@ -150,4 +150,4 @@ def trend_of(rows: Collection[Row], events: Iterable[Json], now: float) -> Trend
 
 
 def _order(event: Json) -> tuple[str, int]:
-    return event.get("firstTimestamp") or "", int(event["metadata"]["resourceVersion"])
+    return event.get("firstTimestamp") or "", version(event)

@@ -101,3 +101,10 @@ async def together(jobs: Iterable[Awaitable[V]]) -> list[V]:
             raise result
         results.append(result)
     return results
+
+
+async def let_others_send() -> None:
+    """Wait until the tasks that are ready now have sent their requests. aiohttp takes one pass of
+    the loop to make a request, and another to write it."""
+    await asyncio.sleep(0)
+    await asyncio.sleep(0)

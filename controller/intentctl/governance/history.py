@@ -14,6 +14,7 @@ from intentctl.api.base import Json, Model
 from intentctl.api.plan import Checkpoint
 from intentctl.api.record import Attestation, RecordSpec
 from intentctl.governance import ledger, packing, seals
+from intentctl.governance.dsse import Keys
 
 
 class Stored(Model):
@@ -48,6 +49,21 @@ class Tail(Model):
     @property
     def end(self) -> int:
         return self.sealed + len(self.entries)
+
+    def fault(self, keys: Keys, subject: seals.Subject, stated_head: str) -> str | None:
+        """Why its plan is not one that the controller committed for this Intent."""
+        if not (point := self.checkpoint):
+            return "is not signed"
+        if fault := seals.checkpoint_fault(keys, subject, point):
+            return fault
+        lines = self.entries
+        try:
+            head = ledger.follow(lines, ledger.read(lines[0])["prev"]) if lines else stated_head
+        except ValueError:
+            head = ""
+        signed = point.count, point.head, point.head, point.plan
+        same = (self.end, head, stated_head, self.plan) == signed
+        return None if same else "was changed after it was signed"
 
 
 def tail_of(plan: Json) -> Tail:
@@ -181,18 +197,21 @@ def merged(found: Iterable[History]) -> list[History]:
     return sorted(whole, key=lambda history: (history.namespace, history.intent, history.latest))
 
 
-def prunable(history: History, *, live: bool, before_run: float = inf) -> list[Stored]:
+def prunable(
+    history: History, *, live: bool, before_run: float = inf, held_from: float = inf
+) -> list[Stored]:
     """The Records that the controller will never read again, in the order to delete them in.
 
     While the Intent or its plan exists, it may yet certify the run of the first entry that the
-    plan holds, and after a lost plan it goes on from the last Record.
+    plan holds, and after a lost plan it goes on from the last Record. `held_from` numbers that
+    entry, for a history that was read without its plan.
     """
     records = sorted(history.records, key=lambda r: (r.first, r.spec.entries is None))
     if not (live or history.tail):
         return records
     if not history.sealed:
         return []
-    held = min(history.sealed[-1].first, history.tail.sealed if history.tail else inf)
+    held = min(history.sealed[-1].first, history.tail.sealed if history.tail else held_from)
     starts = ((n, e["run"]) for n, e in history.bare.items() if e["event"] == ledger.STARTED)
     needed = max((n for n, run in starts if n <= held and run <= before_run), default=0)
     cut = min(record.first for record in history.sealed if record.end > needed)

@@ -6,7 +6,6 @@ from intentctl.api.base import Json
 from intentctl.api.plan import Checkpoint
 from intentctl.api.record import RecordSpec
 from intentctl.compiler.hashing import canonical, digest, digest_bytes
-from intentctl.governance import ledger, packing
 from intentctl.governance.dsse import Keys, Signer
 
 RECORD = "application/vnd.intentctl.record+json"
@@ -55,20 +54,3 @@ def checkpoint(signer: Signer, subject: Subject, plan: Json, count: int, at: str
 def checkpoint_fault(keys: Keys, subject: Subject, point: Checkpoint) -> str | None:
     payload = _checkpoint(subject, point.count, point.head, point.at, point.plan)
     return keys.fault(CHECKPOINT, payload, point.signature)
-
-
-def plan_fault(keys: Keys, subject: Subject, plan: Json) -> str | None:
-    """Why a stored plan is not one that the controller committed for this Intent."""
-    status = plan["status"]
-    if "checkpoint" not in status:
-        return "is not signed"
-    point, lines = Checkpoint.parse(status["checkpoint"]), packing.lines_in(status["entries"])
-    if fault := checkpoint_fault(keys, subject, point):
-        return fault
-    try:
-        head = ledger.follow(lines, ledger.read(lines[0])["prev"]) if lines else status["head"]
-    except ValueError:
-        head = ""
-    found = status["sealed"] + len(lines), head, status["head"], plan_digest(plan["spec"], status)
-    signed = point.count, point.head, point.head, point.plan
-    return None if found == signed else "was changed after it was signed"

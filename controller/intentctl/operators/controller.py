@@ -10,12 +10,12 @@ from weakref import WeakValueDictionary
 import structlog
 
 from intentctl.api import names
-from intentctl.api.base import Json
+from intentctl.api.base import Json, version
 from intentctl.api.status import Phase
 from intentctl.cluster.connection import ApiError, Connection
 from intentctl.engine.turn import backoff
 from intentctl.engine.wish import annotation
-from intentctl.operators.order import Order, version
+from intentctl.operators.order import Order
 from intentctl.operators.settings import Settings
 from intentctl.operators.territory import Territory, shard_of
 from intentctl.runtime.ballots import Key

@@ -3,11 +3,7 @@
 from collections.abc import Set
 from math import inf
 
-from intentctl.api.base import Json
-
-
-def version(item: Json) -> int:
-    return int(item["metadata"]["resourceVersion"])
+from intentctl.api.base import Json, version
 
 
 class Order:

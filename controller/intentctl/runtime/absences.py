@@ -22,8 +22,6 @@ _PAGE, _MOST_BYTES = 250, 8 << 20  # annotations can make metadata large
 
 async def absent_among(world: World, rights: Rights, named: list[Reference]) -> set[Target]:
     """Those that are known to be absent. Of the others nothing is known, and a read will tell."""
-    if len(named) < _FEWEST:
-        return set()
     groups: dict[Reference, set[str]] = {}
     for reference in named:
         groups.setdefault(reference._replace(name=""), set()).add(reference.name)

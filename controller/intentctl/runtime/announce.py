@@ -37,14 +37,16 @@ _ROUTINE = {Move.START, Move.FINISH, Move.CARRY, Move.PLAN, "Performed"}
 _log = structlog.get_logger()
 
 
-def announce(owner: Owner, entry: Entry) -> Json | None:
-    """Log an entry, and return its Event if it deserves one."""
+def log(owner: Owner, entry: Entry) -> None:
     if entry.event in _ROUTINE:
-        return None
+        return
     said = {"task": entry.task, "cause": entry.cause}
     said |= {key: entry.evidence.get(key, "") for key in ("invocation", "digest")}
     place = {"namespace": owner.namespace, "intent": owner.name, "run": entry.run}
     _log.info(entry.event, **place, actor=entry.actor, **{k: v for k, v in said.items() if v})
+
+
+def event_for(owner: Owner, entry: Entry) -> Json | None:
     if not (row := _EVENTS.get(entry.cause if entry.event == "RunStarted" else entry.event)):
         return None
     message = row[2].format(

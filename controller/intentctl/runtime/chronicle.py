@@ -25,24 +25,31 @@ def _size_of(lines: list[str]) -> int:
 
 class Chronicle:
     def __init__(self, owner: Owner, keyring: Keyring) -> None:
-        self._owner, self._keyring = owner, keyring
+        self.owner, self._keyring = owner, keyring
         self.head = ledger.genesis(owner.uid)
         self.lines: list[str] = []
         self.sealed = self.committed = self._size = 0
+        self.held_from = 0
+        """The first entry in the stored plan. After a crash, sealing starts there again."""
         self._attachments: dict[int, bytes] = {}
         """Evidence that is not written yet, by the number of its entry."""
         self._sealing = asyncio.Lock()
         self._run: list[Json] = []
         """The entries that this process has sealed of a run that has not ended."""
 
-    def adopt(self, status: Json) -> None:
-        self.head, self.sealed = status["head"], status["sealed"]
-        self.lines = packing.lines_in(status["entries"])
-        self.committed, self._size = self.count, _size_of(self.lines)
+    def adopt(self, tail: history.Tail) -> None:
+        assert tail.checkpoint
+        self.head, self.sealed, self.lines = tail.checkpoint.head, tail.sealed, list(tail.entries)
+        self._size = _size_of(self.lines)
+        self.stored(tail.sealed, tail.end)
+
+    def stored(self, first: int, end: int) -> None:
+        """The plan holds these entries."""
+        self.held_from, self.committed = first, end
 
     async def resume(self, connection: Connection) -> str | None:
         """With the plan lost, go on from the last sealed entry, and return it."""
-        if not (found := await records.sealed(connection, self._owner)):
+        if not (found := await records.sealed(connection, self.owner)):
             return None
         last = found[-1].lines[-1]
         self.head = digest_bytes(last.encode())
@@ -79,7 +86,7 @@ class Chronicle:
         """Store what the first `count` entries name. It comes before their commit."""
 
         async def write(number: int) -> None:
-            await records.attach(connection, self._owner, number, self._attachments[number])
+            await records.attach(connection, self.owner, number, self._attachments[number])
             del self._attachments[number]
 
         if due := [number for number in self._attachments if number < count]:
@@ -96,14 +103,14 @@ class Chronicle:
         run = attestation.runs([*self._run, *entries])[-1]
         ended = ledger.ends_run(run[-1])
         record = RecordSpec(
-            intent=self._owner.name,
-            intent_uid=self._owner.uid,
+            intent=self.owner.name,
+            intent_uid=self.owner.uid,
             first=self.sealed,
             entries="\n".join(lines),
             attestation=await self._attest(connection, run, lines[-1]) if ended else None,
         )
-        signed = seals.sign_record(self._keyring.signer, self._owner.subject, record)
-        count = await records.seal(connection, self._owner, signed)
+        signed = seals.sign_record(self._keyring.signer, self.owner.subject, record)
+        count = await records.seal(connection, self.owner, signed)
         self._run = [] if ended and count == len(lines) else [*self._run, *entries[:count]]
         self._size -= _size_of(lines[:count])
         self.lines, self.sealed = self.lines[count:], self.sealed + count
@@ -120,7 +127,7 @@ class Chronicle:
         return self.lines[: len(entries)], entries
 
     async def _attest(self, connection: Connection, run: list[Json], last: str) -> Attestation:
-        owner = self._owner
+        owner = self.owner
         if run[0]["event"] != ledger.STARTED:
             run = attestation.runs([*await self._before(connection, run[0]["n"]), *run])[-1]
 
@@ -141,7 +148,7 @@ class Chronicle:
         """What was sealed before a restart. Only what the controller signed is certified."""
         return [
             ledger.read(line)
-            for record in await records.sealed(connection, self._owner)
-            if not seals.record_fault(self._keyring.keys, self._owner.subject, record.spec)
+            for record in await records.sealed(connection, self.owner)
+            if not seals.record_fault(self._keyring.keys, self.owner.subject, record.spec)
             for line in record.lines[: max(number - record.first, 0)]
         ]

@@ -2,15 +2,21 @@
 event can never put back an old policy."""
 
 from collections.abc import Callable
+from functools import partial
 
 from intentctl.api import names
 from intentctl.api.base import Json
 from intentctl.api.policy import IntentPolicySpec
-from intentctl.cluster.connection import METADATA, Connection
+from intentctl.cluster.connection import METADATA, METADATA_LIST, Connection
 from intentctl.cluster.sharing import Shared
 from intentctl.governance.rules import Rules, policy_rules
 from intentctl.governance.signed import Roster
 from intentctl.runtime.catalogue import Catalogue
+
+
+def _versions(policies: list[Json]) -> dict[str, tuple[str, int]]:
+    metas = (policy["metadata"] for policy in policies)
+    return {meta["name"]: (meta["uid"], meta["generation"]) for meta in metas}
 
 
 class Policies:
@@ -40,22 +46,19 @@ class Policies:
         self._changed()
 
     async def _read_policies(self, _: None) -> None:
-        listed = {
-            p["metadata"]["name"]: p
-            for p in await self._connection.items(names.path("intentpolicies"))
+        """Every run asks, so their content is read only when their metadata has changed."""
+        listing = partial(self._connection.items, names.path("intentpolicies"))
+        if _versions(await listing(accept=METADATA_LIST)) == self._versions:
+            return
+        versions = _versions(listed := await listing())
+        self.rules = {
+            name: self.rules[name]
+            if self._versions.get(name) == version
+            else policy_rules(name, policy.get("spec"))
+            for (name, version), policy in zip(versions.items(), listed, strict=True)
         }
-        versions = {
-            n: (p["metadata"]["uid"], p["metadata"]["generation"]) for n, p in listed.items()
-        }
-        if versions != self._versions:
-            self.rules = {
-                name: self.rules[name]
-                if self._versions.get(name) == versions[name]
-                else policy_rules(name, policy.get("spec"))
-                for name, policy in listed.items()
-            }
-            self.roster, self._versions = Roster(self.rules.values()), versions
-            self.doubt()
+        self.roster, self._versions = Roster(self.rules.values()), versions
+        self.doubt()
 
     async def _read_namespace(self, name: str) -> None:
         found = await self._connection.find(f"/api/v1/namespaces/{name}", accept=METADATA)

@@ -11,14 +11,14 @@ from collections.abc import Awaitable, Callable
 import structlog
 
 from intentctl.api import names
-from intentctl.api.base import Json
+from intentctl.api.base import Json, version
 from intentctl.cluster.connection import METADATA, ApiError
+from intentctl.cluster.sharing import let_others_send
 from intentctl.engine import report
 from intentctl.engine.transitions import ENDED
 from intentctl.engine.turn import backoff
 from intentctl.governance.ledger import Entry
-from intentctl.runtime import census, metrics, records
-from intentctl.runtime.announce import announce
+from intentctl.runtime import announce, census, metrics, records
 from intentctl.runtime.hub import Hub
 from intentctl.runtime.notifying import notifier
 from intentctl.runtime.notifying.herald import Herald
@@ -76,7 +76,7 @@ class Publisher:
         self._hub, self._store, self._owner, self._wake = hub, store, store.owner, wake
         self._foreground = hub.foreground(self._owner.namespace)
         self._background = hub.background(self._owner.namespace)
-        self._metadata, self.status = intent["metadata"], intent.get("status", {})
+        self._intent, self.status = intent, intent.get("status", {})
         self._latest: Snapshot | None = None
         self.committed: Snapshot | None = None
         self._shown: Snapshot | None = None
@@ -117,9 +117,8 @@ class Publisher:
     def flushed(self) -> bool:
         return not self._commit.busy
 
-    def saw(self, metadata: Json) -> None:
-        if int(metadata["resourceVersion"]) > int(self._metadata["resourceVersion"]):
-            self._metadata = metadata
+    def saw(self, intent: Json) -> None:
+        self._intent = max(self._intent, intent, key=version)
 
     def offer(self, snapshot: Snapshot, entries: list[Entry]) -> None:
         for entry in entries:
@@ -159,14 +158,7 @@ class Publisher:
             self._show()
         else:
             self._show_later()
-        stored = self._uncommitted[:entries]
-        self._meter.committed(snapshot.machine.state, stored)
-        if self._herald:
-            self._herald.committed(stored)
-        for entry in stored:
-            if (event := announce(self._owner, entry)) and len(self._events) < _MOST_EVENTS:
-                self._events[event["message"]] = event
-        del self._uncommitted[:entries]
+        await self._report(snapshot, entries)
         run = snapshot.machine.state.run
         # An ended run is sealed in a lull, unless a next one would have to wait for that.
         hurried = self._store.ledger.congested or (run and run.stage not in ENDED)
@@ -174,6 +166,19 @@ class Publisher:
             await self._store.ledger.seal(self._foreground)
         if snapshot.facts.congested:
             self._wake()
+
+    async def _report(self, snapshot: Snapshot, count: int) -> None:
+        """Tell of the entries that have just been committed."""
+        stored, self._uncommitted = self._uncommitted[:count], self._uncommitted[count:]
+        if self._herald:
+            self._herald.committed(stored)
+        for event in (announce.event_for(self._owner, entry) for entry in stored):
+            if event and len(self._events) < _MOST_EVENTS:
+                self._events[event["message"]] = event
+        await let_others_send()
+        self._meter.committed(snapshot.machine.state, stored)
+        for entry in stored:
+            announce.log(self._owner, entry)
 
     async def _write_status(self) -> None:
         snapshot = self.committed
@@ -196,17 +201,17 @@ class Publisher:
         connection, path, uid = self._foreground, self._owner.path("intents"), self._owner.uid
         body = {"apiVersion": names.API_VERSION, "kind": "Intent", "status": status}
         while True:
-            body["metadata"] = self._metadata | {"uid": uid, "managedFields": None}
+            body["metadata"] = self._intent["metadata"] | {"uid": uid, "managedFields": None}
             try:
                 stored = await connection.call("PUT", f"{path}/status", body, accept=METADATA)
             except ApiError as error:
                 if error.status != 409:
                     raise
-                self._metadata = (await connection.call("GET", path, accept=METADATA))["metadata"]
-                if self._metadata["uid"] != uid:
+                self._intent = await connection.call("GET", path, accept=METADATA)
+                if self._intent["metadata"]["uid"] != uid:
                     raise
             else:
-                return self.saw(stored["metadata"])
+                return self.saw(stored)
 
     async def _do_chores(self) -> None:
         await self._hub.lull(_CHORE_PATIENCE)
@@ -220,7 +225,9 @@ class Publisher:
         if (run and run.stage in ENDED) or last > self._trimmed_at:
             await self._store.ledger.seal(self._background)
         if last > self._trimmed_at:
-            await trim(self._background, self._hub.policies, self._store, last, self._trimmed_at)
+            await trim(
+                self._background, self._hub.policies, self._store.ledger, last, self._trimmed_at
+            )
             self._trimmed_at = last
         while self._events:
             event = self._events.pop(next(iter(self._events)))

@@ -2,10 +2,10 @@
 
 from intentctl.api import names
 from intentctl.cluster.connection import Connection
-from intentctl.governance.history import History, Tail, prunable
+from intentctl.governance.history import History, prunable
 from intentctl.runtime import records
+from intentctl.runtime.chronicle import Chronicle
 from intentctl.runtime.policies import Policies
-from intentctl.runtime.store import Store
 
 
 def due(kept: int, run: int, looked_at: int) -> bool:
@@ -16,9 +16,9 @@ def due(kept: int, run: int, looked_at: int) -> bool:
 
 
 async def trim(
-    connection: Connection, policies: Policies, store: Store, run: int, looked_at: int
+    connection: Connection, policies: Policies, ledger: Chronicle, run: int, looked_at: int
 ) -> None:
-    owner = store.owner
+    owner = ledger.owner
     kept = max((p.scheduled_runs_kept or 0 for p in policies.over(owner.namespace)), default=0)
     if not due(kept, run, looked_at):
         return
@@ -29,7 +29,8 @@ async def trim(
         intent=owner.name,
         intent_uid=owner.uid,
         records=[records.stored(record) for record in found],
-        tail=Tail(sealed=store.held_from, entries=[], plan=""),
     )
-    for record in prunable(history, live=True, before_run=run - kept + 1):
+    for record in prunable(
+        history, live=True, before_run=run - kept + 1, held_from=ledger.held_from
+    ):
         await records.remove(connection, owner.path("records", record.name))

@@ -86,7 +86,7 @@ class Runner:
         if live:
             self._grounds.saw_intent()
         if self._publisher:
-            self._publisher.saw(intent["metadata"])
+            self._publisher.saw(intent)
         if essence(intent) != essence(self._intent) or not self._wish:
             self._intent, self._pending = intent, True
             self._arrived_at = time.time() if live else None

@@ -1,7 +1,7 @@
 """Reads the Recipes and proposals that an Intent may be compiled from."""
 
 from intentctl.api import names
-from intentctl.api.base import Json, moment
+from intentctl.api.base import Json, moment, version
 from intentctl.cluster.connection import Connection
 from intentctl.cluster.sharing import together
 from intentctl.engine.sources import NO_SOURCES, Sources, foreign_outcomes
@@ -52,5 +52,4 @@ async def current_sources(
 
 def _age(item: Json) -> tuple[float, int]:
     """Timestamps are whole seconds."""
-    meta = item["metadata"]
-    return moment(meta["creationTimestamp"]), int(meta["resourceVersion"])
+    return moment(item["metadata"]["creationTimestamp"]), version(item)

@@ -6,6 +6,7 @@ does not grow with the graph.
 
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 import orjson
 from pydantic import ValidationError
@@ -17,7 +18,7 @@ from intentctl.cluster.sharing import together
 from intentctl.engine import codec
 from intentctl.engine.state import Plan, State
 from intentctl.engine.transitions import ENDED
-from intentctl.governance import ledger, packing, seals
+from intentctl.governance import history, ledger, packing, seals
 from intentctl.runtime import records
 from intentctl.runtime.chronicle import Chronicle
 from intentctl.runtime.keyring import Keyring
@@ -36,15 +37,26 @@ class LostError(DamagedError):
 
 
 async def read_state(connection: Connection, plan: Json) -> State:
-    """The state in a stored plan. Clients use this too."""
+    """The state in a stored plan, for a client."""
+    return (await _read(connection, plan)).state
+
+
+class _Read(NamedTuple):
+    state: State
+    status: Execution
+    recent: Json
+
+
+async def _read(connection: Connection, plan: Json) -> _Read:
     try:
         spec, status = CapabilityPlanSpec.parse(plan["spec"]), Execution.parse(plan["status"])
         owner = Owner(plan["metadata"]["namespace"], spec.intent, spec.intent_uid)
         flat: Json = {}
         for parts in await together(records.unshelve(connection, owner, s) for s in status.shelves):
             flat |= parts
-        flat |= orjson.loads(packing.inflate(status.state))
-        return codec.decode(flat, Plan(tuple(spec.bindings), spec.certificate))
+        recent = orjson.loads(packing.inflate(status.state))
+        state = codec.decode(flat | recent, Plan(tuple(spec.bindings), spec.certificate))
+        return _Read(state, status, recent)
     except (KeyError, ValidationError, orjson.JSONDecodeError) as error:
         raise DamagedError(f"its plan cannot be read: {type(error).__name__}") from None
 
@@ -56,8 +68,6 @@ class Store:
         """As last committed."""
         self.ledger = Chronicle(owner, keyring)
         self.spent_reason = ""
-        self.held_from = 0
-        """The first entry in the stored plan. After a crash, sealing starts there again."""
         self._version: str | None = None
         self._recent: dict[str, bytes | None] = {}
         self._shelves: list[Shelf] = []
@@ -66,10 +76,10 @@ class Store:
     def _adopt(self, plan: Json) -> str | None:
         """Take up the plan's ledger. If the plan is not the controller's own, say why instead."""
         self._version = plan["metadata"]["resourceVersion"]
-        if fault := seals.plan_fault(self._keyring.keys, self.owner.subject, plan):
+        tail = history.tail_of(plan)
+        if fault := tail.fault(self._keyring.keys, self.owner.subject, plan["status"]["head"]):
             return f"its plan {fault}"
-        self.ledger.adopt(plan["status"])
-        self.held_from = self.ledger.sealed
+        self.ledger.adopt(tail)
         return None
 
     async def load(self, plan: Json | None, run: int) -> None:
@@ -83,11 +93,9 @@ class Store:
         if fault or not plan:
             await self.ledger.resume(self._connection)
             raise LostError(fault)
-        self.state = await read_state(self._connection, plan)
-        status = Execution.parse(plan["status"])
+        self.state, status, recent = await _read(self._connection, plan)
         self._shelves, self.spent_reason = status.shelves, status.spent_reason or ""
-        parts = orjson.loads(packing.inflate(status.state))
-        self._recent = {k: None if v is None else orjson.dumps(v) for k, v in parts.items()}
+        self._recent = {k: None if v is None else orjson.dumps(v) for k, v in recent.items()}
 
     async def commit(self, state: State) -> None:
         """Store `state` with the entries appended so far. If it raises, call it again."""
@@ -129,8 +137,8 @@ class Store:
         )
         await self._write(spec.dump(), status.dump(), count)
         unused = [name for shelf in self._shelves if shelf not in shelves for name in shelf.records]
-        self.state, self._recent, self.ledger.committed = state, recent, count
-        self.held_from = sealed
+        self.state, self._recent = state, recent
+        self.ledger.stored(sealed, count)
         self._shelves, self._shelved, self._compact_at = shelves, shelved, compact_at
         await together(
             records.remove(self._connection, self.owner.path("records", n)) for n in unused
@@ -190,7 +198,7 @@ class Store:
             tail = {"sealed": chronicle.sealed, "head": chronicle.head}
             tail["entries"] = packing.pack_lines(chronicle.lines)
             await self._write(spec, status | tail, chronicle.count)
-            chronicle.committed = chronicle.count
+            chronicle.stored(chronicle.sealed, chronicle.count)
         await chronicle.seal(self._connection)
 
 
