@@ -1,10 +1,15 @@
 """What all resource models share."""
 
+import ast
+import inspect
 import re
+import sys
 from datetime import UTC, datetime
+from functools import cache
+from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler, ValidationError
 from pydantic.alias_generators import to_camel
 
 Json = dict[str, Any]
@@ -48,6 +53,19 @@ def explain(error: ValidationError, root: str) -> str:
     return "; ".join(faults)
 
 
+@cache
+def _field_docstrings(module: str) -> dict[str, dict[str, str]]:
+    """By the name of the class, and of the field."""
+    found: dict[str, dict[str, str]] = {}
+    for owner in ast.parse(inspect.getsource(sys.modules[module])).body:
+        if isinstance(owner, ast.ClassDef):
+            for pair in pairwise(owner.body):
+                match pair:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        found.setdefault(owner.name, {})[name] = inspect.cleandoc(text)
+    return found
+
+
 class Model(BaseModel):
     """A part of a resource. Field docstrings are what `kubectl explain` prints."""
 
@@ -56,12 +74,23 @@ class Model(BaseModel):
         validate_by_name=True,
         extra="forbid",
         frozen=True,
-        use_attribute_docstrings=True,
         defer_build=True,
     )
 
     rules: ClassVar[tuple[tuple[str, str], ...]] = ()
     """(CEL over `self`, message) pairs that the API server enforces on this part."""
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: Any, handler: GetJsonSchemaHandler) -> Json:
+        """Pydantic's `use_attribute_docstrings` would read every model's source at each start."""
+        schema = handler(core)
+        properties = handler.resolve_ref_schema(schema).get("properties", {})
+        for name, field in cls.model_fields.items():
+            owner = next(base for base in cls.__mro__ if name in inspect.get_annotations(base))
+            text = _field_docstrings(owner.__module__).get(owner.__name__, {}).get(name)
+            if text and field.alias in properties:
+                properties[field.alias].setdefault("description", text)
+        return schema
 
     @classmethod
     def parse(cls, stored: Any) -> Self:
