@@ -62,6 +62,10 @@ spec:
       type: string
       jsonPath: .status.overlaps[0].intent
       priority: 1
+    - name: Objects
+      type: string
+      jsonPath: .status.objectNames
+      priority: 1
     subresources:
       status: {}
     selectableFields:
@@ -1443,6 +1447,11 @@ spec:
                         why:
                           description: What is wrong with it.
                           type: string
+              objectNames:
+                description: The names of all the objects in the spec, with spaces between them. Absent
+                  if there are over 20, or if a Recipe, Capability, bundle, selector or expression may
+                  name others.
+                type: string
               overlaps:
                 description: The first objects that this Intent shares with others.
                 type: array

@@ -4,11 +4,12 @@ import pytest
 
 from intentctl.api import names
 from intentctl.client import scanning
-from intentctl.client.knowledge import findings, get_findings
+from intentctl.client.knowledge import findings, get_findings, impact, users
 from intentctl.cluster.connection import Connection
 from tests.cluster.test_queries import ask
 from tests.support import applied, authored, config_map, eventually, intent
 from tests.support.recipes import open_goal, proposal, task
+from tests.support.runs import submit
 
 DONE = {"phase": "Succeeded", "observedGeneration": 1}
 OVERLAP = {"intent": "a/b", "object": "ConfigMap c", "relation": "Blocked", "fields": ["data"]}
@@ -53,6 +54,25 @@ def test_findings_skip_only_intents_that_have_none(each_team, monkeypatch):
     monkeypatch.setattr(scanning, "READ_SINGLY", 6)
     monkeypatch.setitem(scanning.UNFINISHED, "fieldSelector", "status.run!=1")  # refused as by 1.30
     assert found() == (9, wanted)
+
+
+def test_impact_reads_only_intents_that_may_use_the_object(team, monkeypatch):
+    for name, made in ("user", "web"), ("other", "web-2"), ("hidden", "${{ 'w' + 'eb' }}"):
+        submit(team, applied("a", config_map(made, **{name: "1"})), name=name).reaches("Succeeded")
+    seen, consider = [], users._Index.consider
+
+    def noted(index, one):
+        seen.append(one["metadata"]["name"])
+        consider(index, one)
+
+    monkeypatch.setattr(users._Index, "consider", noted)
+
+    def found():
+        seen.clear()
+        answer = ask(team.viewer, impact, f"object:ConfigMap/{team.namespace}/web")
+        return [one.node for one in answer.dependents], sorted(seen)
+
+    eventually(lambda: found() == (["intent:hidden", "intent:user"], ["hidden", "user"]))
 
 
 @pytest.fixture

@@ -279,6 +279,7 @@ class Intent(Resource):
         ("Question", "string", ".status.openQuestions[0].id"),
         ("Dropped", "string", ".status.dropped[0]"),
         ("Overlap", "string", ".status.overlaps[0].intent"),
+        ("Objects", "string", ".status.objectNames"),
     )
     rules = (
         ("size(self.metadata.name) <= 63", "an Intent's name has at most 63 characters"),

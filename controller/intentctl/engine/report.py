@@ -75,6 +75,7 @@ def status_of(wish: Wish, machine: Machine, facts: Facts, previous: Json) -> Int
         spending=pressure.recent(run.spending, facts.now) or None if run else None,
         drafts=facts.drafts,
         proposal=wish.contract.proposal,
+        object_names=wish.object_names,
         overlaps=list(facts.overlaps[:_OVERLAPS_LISTED]) or None,
         dropped=swept.outputs["dropped"][:_REMAINS_LISTED] or None if swept else None,
         remains=list(current.remains[:_REMAINS_LISTED]) or None if current and ended else None,

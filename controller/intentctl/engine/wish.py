@@ -24,7 +24,7 @@ from intentctl.compiler.graph import Graph, revision
 from intentctl.compiler.hashing import digest
 from intentctl.compiler.invariants import Invariant, compile_invariants
 from intentctl.compiler.timetable import Timetable, timetable
-from intentctl.engine.sources import NO_SOURCES, PROPOSAL, Sources, foreign_outcomes
+from intentctl.engine.sources import NO_SOURCES, PROPOSAL, Sources, foreign_outcomes, object_names
 from intentctl.governance.rules import Rules, intent_rules
 
 _DISTRUSTED = (
@@ -89,6 +89,7 @@ class Wish:
     """It was written while admission was not known to check who wrote it."""
     only_proposed: str = ""
     """The one among its authors who made its proposal, and wrote none of its spec."""
+    object_names: str | None = None
 
     def writers(self, authors: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(author for author in authors if author != self.only_proposed)
@@ -243,4 +244,5 @@ def wish_of(intent: Json, contract: Contract, *, doubted: bool = False) -> Wish:
         authors=(*authors, outsider) if outsider else authors,
         only_proposed=outsider,
         doubted=doubted,
+        object_names=object_names(intent.get("spec"), meta["namespace"]),
     )

@@ -1,6 +1,6 @@
 """Finds the Intents of a namespace that use an object, a Capability or a Recipe."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from intentctl.api import outcomes
@@ -8,13 +8,13 @@ from intentctl.api.base import Json
 from intentctl.client.knowledge.answers import Gaps
 from intentctl.client.knowledge.dossiers import UNBOUND, capabilities_of
 from intentctl.client.knowledge.nodes import Identity, NodeId, Relation, identity_of
-from intentctl.client.scanning import READ_SINGLY, scan
+from intentctl.client.scanning import READ_SINGLY, is_current, scan, scan_intents
 from intentctl.client.session import Session
 from intentctl.client.statuses import current_status
 from intentctl.client.words import few
 from intentctl.cluster.sharing import together
-from intentctl.compiler import manifests
 from intentctl.compiler.actions import CAPABILITY_PREFIX
+from intentctl.engine.sources import objects_named, ways_of
 from intentctl.engine.state import State
 from intentctl.governance import packing
 from intentctl.runtime.records import DamagedError
@@ -40,7 +40,7 @@ async def users_of(
 ) -> dict[NodeId, list[User]]:
     """Of some objects, or of one Capability or Recipe, by name. The Intent `but` is left out."""
     index = _Index(session, nodes, gaps, but)
-    await scan(session, "intents", index.consider)
+    await scan_intents(session, index.may_matter, index.consider)
     if all(node.kind == "object" for node in nodes):
         return await index.of_objects(nodes)
     return {nodes[0]: await index.of_provider(nodes[0])}
@@ -56,26 +56,30 @@ class _Index:
             _key(node.identity): [] for node in nodes if node.kind == "object"
         }
         self._capabilities = {node.path for node in nodes if node.kind == "capability"}
+        self._names = {name for _, _, name in self._named}
         self._built_in: set[str] = set()
         """Intents with a goal for the wanted Capability, if that is built in."""
         self._indirect: set[str] = set()
         self._plans: dict[str, Json] | None = None
 
+    def may_matter(self, row: Json) -> bool:
+        """Whether `consider` may keep the Intent of this row."""
+        if row["Objects"] is None or not is_current(row):
+            return True
+        built_in = any(name.startswith(CAPABILITY_PREFIX) for name in self._capabilities)
+        return built_in or not self._names.isdisjoint(row["Objects"].split(" "))
+
     def consider(self, intent: Json) -> None:
         name, names_it = intent["metadata"]["name"], False
-        for way in _ways(intent["spec"]) if name != self._but else ():
-            objects, outcome = way.get("inputs", {}).get("objects"), way.get("outcome")
+        for way in ways_of(intent["spec"]) if name != self._but else ():
+            outcome = way.get("outcome")
             if f"{CAPABILITY_PREFIX}{outcome}" in self._capabilities:
                 self._built_in.add(name)
-            if outcome not in outcomes.INPUTS or not isinstance(objects, list):
-                self._indirect.update([name] * (outcome != outcomes.COMPUTED))
-                continue
-            for manifest in manifests.flatten(objects):
-                named = manifests.reference(manifest, self._session.namespace)
-                if not named or "${{" in "".join(named):
-                    self._indirect.add(name)
-                else:
+            for named in objects_named(way, self._session.namespace):
+                if named:
                     names_it |= self._note(named.identity, name, outcome == outcomes.APPLIED)
+                else:
+                    self._indirect.add(name)
         if names_it or name in self._indirect or name in self._built_in:
             self._intents[name] = intent
 
@@ -172,9 +176,3 @@ class _Index:
 
 def _key(identity: Identity) -> tuple[str, str, str]:
     return identity[0].lower(), identity[1].lower(), identity[3]
-
-
-def _ways(spec: Json) -> Iterator[Json]:
-    for goal in spec.get("goals", ()):
-        yield goal
-        yield from goal.get("alternatives", ())
