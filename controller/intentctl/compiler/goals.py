@@ -1,6 +1,7 @@
 """One goal becomes one task."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -11,7 +12,6 @@ from intentctl.api.intent import ForEach, Goal
 from intentctl.api.status import ProblemError, Reason
 from intentctl.compiler import cel, manifests, templates
 from intentctl.compiler.bundles import Bundles
-from intentctl.compiler.copying import replace
 from intentctl.compiler.graph import DEFAULT_TIMEOUT, Fan, Task, checked_inputs, unknown
 from intentctl.compiler.hashing import canonical, digest
 from intentctl.compiler.manifests import Reference

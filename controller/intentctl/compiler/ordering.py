@@ -2,11 +2,11 @@
 
 import heapq
 from collections.abc import Iterable
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from intentctl.api import outcomes
 from intentctl.api.status import ProblemError, Reason
-from intentctl.compiler.copying import replace
 from intentctl.compiler.graph import Task
 
 

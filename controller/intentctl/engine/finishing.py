@@ -1,5 +1,6 @@
 """A task's way from its writes to its end: verified, tried again, or broken."""
 
+from dataclasses import replace
 from math import inf
 
 from intentctl.api import outcomes
@@ -7,7 +8,6 @@ from intentctl.api.base import Json
 from intentctl.api.plan import CertificateStatus
 from intentctl.api.status import Problem, Reason
 from intentctl.compiler.actions import Preview
-from intentctl.compiler.copying import replace
 from intentctl.compiler.graph import DECIDED, Task
 from intentctl.compiler.origins import origin_of
 from intentctl.engine import fanning, promoting, recurring, steps

@@ -1,10 +1,11 @@
 """Steps: what is stored so that writes can be undone, and the undoing of a failed run."""
 
+from dataclasses import replace
+
 from intentctl.api.base import Json
 from intentctl.api.outcomes import APPLIED, OBSERVED
 from intentctl.api.status import Reason
 from intentctl.compiler.actions import Action, Preview
-from intentctl.compiler.copying import replace
 from intentctl.compiler.graph import Task
 from intentctl.engine.messages import Finding, Performed, Revert, Reverted
 from intentctl.engine.state import Applied, Step, step_key

@@ -1,9 +1,9 @@
 """One task's way from ready to sent: prepare, pass the gate, claim, dispatch."""
 
+from dataclasses import replace
 from math import inf
 
 from intentctl.api.status import Problem
-from intentctl.compiler.copying import replace
 from intentctl.compiler.graph import DECIDED, Task
 from intentctl.compiler.offers import Offer
 from intentctl.engine import calls, fanning, finishing, gate, steps

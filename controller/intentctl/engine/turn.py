@@ -1,6 +1,6 @@
 """One turn of the engine: a private draft of its state, and the commands that it has issued."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
 
@@ -8,7 +8,6 @@ from intentctl.api.base import Json
 from intentctl.api.status import Problem
 from intentctl.compiler.actions import Target
 from intentctl.compiler.certificate import bindings
-from intentctl.compiler.copying import replace
 from intentctl.compiler.graph import Graph, Task
 from intentctl.engine.messages import Command, Facts, Finding
 from intentctl.engine.state import NOT_STARTED, Progress, Run, State

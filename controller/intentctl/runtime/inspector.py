@@ -1,7 +1,7 @@
 """Finds what a task would do, and has it judged. `intentctl plan` and the controller share this."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from intentctl.api import outcomes
 from intentctl.api.base import Json
@@ -10,7 +10,6 @@ from intentctl.cluster.connection import ApiError
 from intentctl.compiler import cel
 from intentctl.compiler.actions import Preview
 from intentctl.compiler.certificate import needs
-from intentctl.compiler.copying import replace
 from intentctl.compiler.fans import listing
 from intentctl.compiler.graph import DECIDED, Inputs, Task, checked_inputs, resolve_inputs
 from intentctl.compiler.success import applies

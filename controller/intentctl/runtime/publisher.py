@@ -221,7 +221,7 @@ class Publisher:
             await self._write_graph(contract.published.dump() if contract.published else None)
             self._graph = drawn
         # On a busy controller a schedule's next run may always have begun by now.
-        last = run.number - (run.stage not in ENDED) if run and run.round else 0
+        last = run.last_ended if run and run.round else 0
         if (run and run.stage in ENDED) or last > self._trimmed_at:
             await self._store.ledger.seal(self._background)
         if last > self._trimmed_at:
