@@ -1,14 +1,14 @@
 """Requests to the API server, as plain JSON.
 
-The kubernetes client loads the credentials and builds the TLS session. Requests then go straight
-to that session, because the client's own request path costs more than the server's answer.
+The kubernetes client loads the credentials and builds the TLS context. Its own request path is not
+used, as it costs more than the server's answer.
 """
 
 import asyncio
 import random
 import re
 import time
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -21,8 +21,9 @@ from kubernetes.aio.client.rest import RESTClientObject
 from yarl import URL
 
 from intentctl.api.base import Json
+from intentctl.cluster import wire
 from intentctl.cluster.credentials import Address, Bearer, ConfigError, Credentials
-from intentctl.cluster.fencing import Fence, FencedBody
+from intentctl.cluster.fencing import Fence
 from intentctl.cluster.nesting import parsed
 
 JSON = "application/json"
@@ -34,12 +35,17 @@ METADATA_LIST = f"{JSON};as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,{JSON}"
 
 WATCH_SECONDS = 60
 _STARTING_SECONDS = 30
-_TIMEOUT = aiohttp.ClientTimeout(total=35)
 _WATCH_TIMEOUT = aiohttp.ClientTimeout(total=WATCH_SECONDS + 10, sock_connect=10)
 _FAILURES = "0", "401", "403", "429", "5xx"
 _REVIEWS = "/apis/authorization.k8s.io/"
 _TRIES_WHEN_THROTTLED = 5
 _NETWORK = (aiohttp.ClientError, TimeoutError, OSError)
+_CLOSED = (
+    aiohttp.ServerDisconnectedError,
+    aiohttp.ClientOSError,
+    aiohttp.ClientConnectionResetError,
+)
+"""How a kept connection fails that the other side has just closed."""
 # The server reads an apply as YAML, which refuses these characters or takes them for line breaks.
 _NOT_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
@@ -79,7 +85,7 @@ class Connection:
     turn: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
     """Entered around each request, so that a caller can share out the connections."""
     fence: Fence = lambda: None
-    """Asked before each request, and again before its body is sent."""
+    """Asked before each request but a watch, and again once it has a connection."""
     failures: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_FAILURES, 0))
     outage: _Outage = field(default_factory=_Outage)
 
@@ -87,23 +93,17 @@ class Connection:
         headers = [("Impersonate-User", user), *(("Impersonate-Group", g) for g in groups)]
         return replace(self, impersonation=tuple(headers))
 
-    async def _open(
-        self, method: str, path: str, query: Json, headers: list[tuple[str, str]], **options: Any
-    ) -> aiohttp.ClientResponse:
-        settings = self.credentials.settings
-        if token := await self.credentials.header():
-            headers.append(("Authorization", token))
+    async def _headers(self, accept: str) -> list[tuple[str, str]]:
+        token = await self.credentials.header()
+        identity = [("Authorization", token)] if token else []
+        return [("Accept", accept), *identity, *self.impersonation]
+
+    async def _exchange(self, request: wire.Request) -> wire.Reply:
+        settings, pool = self.credentials.settings, self.session.connector
+        assert pool
+        server = wire.Server(settings.host, settings.proxy, settings.tls_server_name)
         self.fence()
-        url = settings.host.rstrip("/") + path + (f"?{urlencode(query)}" if query else "")
-        return await self.session.request(
-            method,
-            URL(url, encoded=True),
-            headers=[*headers, *self.impersonation],
-            server_hostname=settings.tls_server_name,
-            proxy=settings.proxy,
-            allow_redirects=False,
-            **options,
-        )
+        return await wire.exchange(pool, server, request, self.fence)
 
     def count(self, status: int) -> None:
         code = "5xx" if status >= 500 else str(status)
@@ -135,30 +135,30 @@ class Connection:
         accept: str = JSON,
         **query: Any,
     ) -> bytes:
-        data = None if body is None else orjson.dumps(body)
-        if data and kind == APPLY and (not data.isascii() or b"\x7f" in data):
+        data = b"" if body is None else orjson.dumps(body)
+        if kind == APPLY and (not data.isascii() or b"\x7f" in data):
             data = _NOT_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", data.decode()).encode()
-        # A write that was throttled is not sent again here: by then it should be judged again.
+        target = f"{path}?{urlencode(query)}" if query else path
+        # A write is never sent again here: by then it should be judged again.
         harmless = method == "GET" or "dryRun" in query or path.startswith(_REVIEWS)
-        patience = _TRIES_WHEN_THROTTLED if harmless else 1
+        patience, may_be_stale = _TRIES_WHEN_THROTTLED if harmless else 1, harmless
         while True:
-            headers = [("Accept", accept), ("Content-Type", kind)]
             try:
                 async with self.turn:
-                    sent = FencedBody(data, self.fence) if data else None
-                    reply = await self._open(
-                        method, path, query, headers, data=sent, timeout=_TIMEOUT
-                    )
-                    content = await reply.read()
+                    headers = [*await self._headers(accept), ("Content-Type", kind)]
+                    reply = await self._exchange(wire.Request(method, target, headers, data))
             except _NETWORK as error:
+                if may_be_stale and type(error) in _CLOSED:
+                    may_be_stale = False
+                    continue
                 raise self._unreachable(error) from None
             if reply.status < 300:
-                return content
-            refusal = self.refusal(reply.status, content)
+                return reply.content
+            refusal = self.refusal(reply.status, reply.content)
             # With a cause it is a disruption budget that refuses, not a busy server.
             if reply.status != 429 or refusal.causes or not (patience := patience - 1):
                 raise refusal
-            await pause_as_told(reply)
+            await pause_as_told(reply.headers)
 
     async def call(self, method: str, path: str, body: Any = None, **options: Any) -> Json:
         answer: Json = parsed(await self.raw(method, path, body, **options))
@@ -189,10 +189,15 @@ class Connection:
         """Events after `version`, bookmarks included, until the server ends the stream."""
         query |= {"watch": 1, "resourceVersion": version, "allowWatchBookmarks": "true"}
         query["timeoutSeconds"] = WATCH_SECONDS
+        headers, settings = await self._headers(accept), self.credentials.settings
         try:
-            headers = [("Accept", accept)]
-            async with await self._open(
-                "GET", path, query, headers, timeout=_WATCH_TIMEOUT
+            async with self.session.get(
+                URL(f"{settings.host.rstrip('/')}{path}?{urlencode(query)}", encoded=True),
+                headers=headers,
+                server_hostname=settings.tls_server_name,
+                proxy=settings.proxy,
+                allow_redirects=False,
+                timeout=_WATCH_TIMEOUT,
             ) as reply:
                 if reply.status >= 300:
                     raise self.refusal(reply.status, await reply.read())
@@ -205,8 +210,6 @@ class Connection:
             raise self._unreachable(error) from None
 
     def _unreachable(self, error: Exception) -> ApiError:
-        if isinstance(error.__cause__, ApiError):  # the fence kept its body back
-            return error.__cause__
         if isinstance(error, aiohttp.ClientConnectorError):
             self.outage.seen_at = time.monotonic()
         self.count(0)
@@ -215,8 +218,8 @@ class Connection:
         )
 
 
-async def pause_as_told(reply: aiohttp.ClientResponse | None) -> None:
-    told = reply.headers.get("Retry-After", "") if reply else ""
+async def pause_as_told(headers: Mapping[str, str]) -> None:
+    told = headers.get("Retry-After", "")
     await asyncio.sleep(min(int(told) if told.isdecimal() else 1, 10) * random.uniform(1, 1.5))
 
 
@@ -228,8 +231,8 @@ def new_session(credentials: Credentials, **options: Any) -> aiohttp.ClientSessi
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(ssl=tls, limit=0, keepalive_timeout=80),
         cookie_jar=aiohttp.DummyCookieJar(),
-        headers={"User-Agent": "intentctl", "Accept-Encoding": "identity"},
-        read_bufsize=4 << 20,
+        headers=wire.HEADERS,
+        read_bufsize=wire.BUFFER,
         **options,
     )
 

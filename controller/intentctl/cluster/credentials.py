@@ -54,6 +54,7 @@ class Credentials:
         loader = await config.load_kube_config(
             path, self._context, self.settings, persist_config=False
         )
+        self._context = loader.current_context["name"]  # whatever is made current later
         self.namespace = loader.current_context["context"].get("namespace") or "default"
         user = loader._user.value if loader._user else {}
         self.identity = user.get("as", ""), tuple(user.get("as-groups") or ())

@@ -104,7 +104,6 @@ async def together(jobs: Iterable[Awaitable[V]]) -> list[V]:
 
 
 async def let_others_send() -> None:
-    """Wait until the tasks that are ready now have sent their requests. aiohttp takes one pass of
-    the loop to make a request, and another to write it."""
+    """Wait until the tasks that are ready now, and those that they start, have sent a request."""
     await asyncio.sleep(0)
     await asyncio.sleep(0)

@@ -116,5 +116,5 @@ class Vigil:
         if self.watches[path].fault != fault:
             _log.warning("cannot watch", path=path, error=fault)
         self.watches[path].fault = fault
-        await pause_as_told(response)
+        await pause_as_told(response.headers if response else {})
         raise aiohttp.ClientPayloadError(fault)
