@@ -71,11 +71,10 @@ class Grounds:
             reads.append(self._hub.policies.catalogue.read())
         if intent:
             reads.append(self._read_intent(None))
-        begun = [asyncio.ensure_future(read) for read in reads]
 
         async def read_all() -> None:
             try:
-                await together(begun)
+                await together(reads)
             except BaseException:
                 self.expire()
                 raise

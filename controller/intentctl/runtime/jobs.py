@@ -1,5 +1,6 @@
 """Carries out the engine's commands for one Intent. Each gives exactly one event."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -176,6 +177,7 @@ class Jobs:
     async def _dispatch(self, job: m.Dispatch, wish: Wish, machine: Machine) -> m.Performed:
         assert machine.memory.work
         if job.confirm:
+            await asyncio.sleep(0)  # the claim takes longer, so it is sent first
             try:
                 self._grounds.confirm(wish)
                 places = {namespace_of(action.target) for action in job.actions} - {""}

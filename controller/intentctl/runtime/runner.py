@@ -12,11 +12,10 @@ import structlog
 from intentctl.api import names
 from intentctl.api.base import Json, moment
 from intentctl.cluster.connection import METADATA, ApiError
-from intentctl.cluster.sharing import let_others_send
 from intentctl.compiler.graph import revision
 from intentctl.engine import machine as engine
 from intentctl.engine import runs
-from intentctl.engine.messages import Changed, Command, Event, Facts, Job, Watch
+from intentctl.engine.messages import Changed, Event, Facts, Job, Watch
 from intentctl.engine.state import State
 from intentctl.engine.transitions import ENDED
 from intentctl.engine.turn import Machine
@@ -71,8 +70,6 @@ class Runner:
         self._stirred = True
         self._publisher: Publisher | None = None
         self._logged_run = 0
-        self._anchored: str | None = None
-        """The revision whose spec the ledger has recorded last."""
         self.stopped = self._handing_over = False
 
     @property
@@ -162,10 +159,7 @@ class Runner:
                 await self._compile()
             if self._stirred:
                 self._stirred = False
-                snapshot, commands = self._turn(tasks)
-                if any(isinstance(command, Job) for command in commands):
-                    await let_others_send()  # the server works while the turn is recorded
-                publisher.offer(snapshot, entries + self._entries(snapshot, commands))
+                self._turn(tasks, publisher, entries)
                 entries = []
                 if timer:
                     timer.cancel()
@@ -235,7 +229,7 @@ class Runner:
             stopping=self.stopped,
         )
 
-    def _turn(self, tasks: asyncio.TaskGroup) -> tuple[Snapshot, list[Command]]:
+    def _turn(self, tasks: asyncio.TaskGroup, publisher: Publisher, entries: list[Entry]) -> None:
         assert self._wish
         facts, run = self._facts(), self._machine.state.run
         # Where the time of the write is not known, assume the earliest that it can have been.
@@ -246,7 +240,6 @@ class Runner:
         if self._changed:
             events.append(Changed(frozenset(self._changed)))
             self._changed.clear()
-        self._anchored = run.revision if run else None
         self._machine, commands = engine.advance(wish, self._machine, events, facts)
         if (latest := self._machine.state.run) and latest.number != self._logged_run:
             self._logged_run = latest.number
@@ -257,28 +250,24 @@ class Runner:
         spending = latest.spending if latest else {}
         waits = held and not (engine.halted(wish, self._machine, facts))
         self._hub.pressure.hold(self._key, self.owner.uid, asks, waits, spending)
+        anchored = run and run.revision
         for command in commands:
-            if isinstance(command, Watch):
+            if isinstance(command, Entry):
+                revised = command.event == ledger.STARTED and command.revision != anchored
+                entries.append(self._with_revision(command, wish) if revised else command)
+                anchored = command.revision
+            elif isinstance(command, Watch):
                 user = names.account_user(wish.namespace, wish.contract.account)
                 self._hub.watches.follow(self._object_changed, user, command.targets)
-            elif isinstance(command, Job):
+            else:
                 tasks.create_task(self._carry_out(command, wish, self._machine))
         halted = facts.obstacle or doubted or self.stopped or wish.desired != "Active"
         self._suggester.follow(wish, tasks, halted=bool(halted))
-        return Snapshot(wish, self._machine, facts), commands
-
-    def _entries(self, snapshot: Snapshot, commands: list[Command]) -> list[Entry]:
-        """What a turn adds to the ledger."""
-        entries, latest = [], snapshot.machine.state.run
-        for entry in (command for command in commands if isinstance(command, Entry)):
-            revised = entry.event == ledger.STARTED and entry.revision != self._anchored
-            entries.append(self._with_revision(entry, snapshot.wish) if revised else entry)
-            self._anchored = entry.revision
         while latest and self._suggester.calls:
             model, evidence = self._suggester.calls.pop(0)
-            asked = Entry(snapshot.facts.now, latest.number, "ModelAsked", model, evidence=evidence)
+            asked = Entry(facts.now, latest.number, "ModelAsked", model, evidence=evidence)
             entries.append(replace(asked, revision=latest.revision))
-        return entries
+        publisher.offer(Snapshot(wish, self._machine, facts), entries)
 
     def _with_revision(self, started: Entry, wish: Wish) -> Entry:
         """The first run of a revision records its spec, who made it, and why."""
