@@ -851,6 +851,38 @@ spec:
           && !(author in ["system:serviceaccount:argocd:argocd-application-controller","system:serviceaccount:flux-system:kustomize-controller","system:serviceaccount:flux-system:helm-controller"]))
         && action.namespaceLabels[?'intentctl.dev/unattended'].orValue('') != 'true'
 ---
+# Source: intent-controller/templates/flow-control.yaml
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  name: intentctl-submissions
+spec:
+  matchingPrecedence: 8000
+  priorityLevelConfiguration: {name: intentctl-submissions}
+  distinguisherMethod: {type: ByUser}
+  rules:
+    - subjects:
+        - {kind: Group, group: {name: "system:authenticated"}}
+      resourceRules:
+        - apiGroups: [intentctl.dev]
+          resources: [intents]
+          verbs: [create, update, patch]
+          namespaces: ["*"]
+---
+# Source: intent-controller/templates/flow-control.yaml
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: PriorityLevelConfiguration
+metadata:
+  name: intentctl-submissions
+spec:
+  type: Limited
+  limited:
+    nominalConcurrencyShares: 1
+    borrowingLimitPercent: 0
+    limitResponse:
+      type: Queue
+      queuing: {queues: 64, handSize: 4, queueLengthLimit: 128}
+---
 # Source: intent-controller/templates/monitoring.yaml
 apiVersion: v1
 kind: Service

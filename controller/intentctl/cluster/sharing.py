@@ -101,9 +101,3 @@ async def together(jobs: Iterable[Awaitable[V]]) -> list[V]:
             raise result
         results.append(result)
     return results
-
-
-async def let_others_send() -> None:
-    """Wait until the tasks that are ready now, and those that they start, have sent a request."""
-    await asyncio.sleep(0)
-    await asyncio.sleep(0)

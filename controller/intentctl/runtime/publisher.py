@@ -13,7 +13,6 @@ import structlog
 from intentctl.api import names
 from intentctl.api.base import Json, version
 from intentctl.cluster.connection import METADATA, ApiError
-from intentctl.cluster.sharing import let_others_send
 from intentctl.engine import report
 from intentctl.engine.transitions import ENDED
 from intentctl.engine.turn import backoff
@@ -175,7 +174,7 @@ class Publisher:
         for event in (announce.event_for(self._owner, entry) for entry in stored):
             if event and len(self._events) < _MOST_EVENTS:
                 self._events[event["message"]] = event
-        await let_others_send()
+        await asyncio.sleep(0)  # what waited for the commit is sent first
         self._meter.committed(snapshot.machine.state, stored)
         for entry in stored:
             announce.log(self._owner, entry)
