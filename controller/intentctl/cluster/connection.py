@@ -154,10 +154,10 @@ class Connection:
                 raise self._unreachable(error) from None
             if reply.status < 300:
                 return reply.content
-            refusal = self.refusal(reply.status, reply.content)
-            # With a cause it is a disruption budget that refuses, not a busy server.
-            if reply.status != 429 or refusal.causes or not (patience := patience - 1):
-                raise refusal
+            if reply.status != 429 or not (patience := patience - 1):
+                raise self.refusal(reply.status, reply.content)
+            if (refusal := self.refusal(reply.status, reply.content)).causes:
+                raise refusal  # it is a disruption budget that refuses, not a busy server
             await pause_as_told(reply.headers)
 
     async def call(self, method: str, path: str, body: Any = None, **options: Any) -> Json:

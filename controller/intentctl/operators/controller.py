@@ -41,7 +41,7 @@ class _Slot:
     runner: Runner | None = None
 
     def vacate(self, _: asyncio.Task[None]) -> None:
-        self.task, self.runner, self.live = None, None, False
+        self.task, self.live = None, False
 
 
 def key_of(item: Json) -> Key:
@@ -235,7 +235,7 @@ class Controller:
                 _log.warning(
                     "restarting", exc_info=not isinstance(error, ApiError), error=repr(error)
                 )
-                failures, slot.runner, slot.live = failures + 1, None, False
+                failures, slot.live = failures + 1, False
                 self.planned.add(key)
                 await asyncio.sleep(backoff(failures, longest=30))
         self._drop(key)
@@ -282,6 +282,8 @@ class Controller:
         self.drawn.add(key)
         runner = slot.runner = Runner(self.hub, slot.intent, self.reread)
         runner.update(slot.intent, live=slot.live)
-        await runner.run(plan, rested)
-        slot.runner = None
+        try:
+            await runner.run(plan, rested)
+        finally:
+            slot.runner = None
         return not (runner.stopped or runner.behind)

@@ -143,6 +143,5 @@ async def _serve(settings: Settings) -> None:
 
 def run(settings: Settings) -> None:
     _log_as_json()
-    # A finished runner is a cycle, which only a collection of its generation frees.
     gc.set_threshold(20_000, 5, 2)
     uvloop.run(_serve(settings))

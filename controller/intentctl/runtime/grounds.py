@@ -70,7 +70,7 @@ class Grounds:
         if wish.contract.calls:
             reads.append(self._hub.policies.catalogue.read())
         if intent:
-            reads.append(self._read_intent(None))
+            reads.append(self._reread_intent())
 
         async def read_all() -> None:
             try:
@@ -80,6 +80,10 @@ class Grounds:
                 raise
 
         self._reading = started(read_all())
+
+    async def _reread_intent(self) -> None:
+        await self._read_intent(None)
+        self.saw_intent()
 
     def _read_namespace(self, name: str, *, again: bool = False) -> asyncio.Task[None]:
         read = self._namespaces.get(name)

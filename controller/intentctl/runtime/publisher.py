@@ -99,6 +99,7 @@ class Publisher:
         census.COUNTED.discard(self)
         if self._herald:
             self._herald.close()
+        del self._writers, self._commit, self._show, self._show_later, self._chores  # cycles
 
     @property
     def uncommitted_since(self) -> float | None:

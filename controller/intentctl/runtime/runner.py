@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from itertools import chain
 from math import inf
+from traceback import clear_frames
 
 import structlog
 
@@ -114,15 +115,20 @@ class Runner:
                 )
                 await self._drive(tasks, self._publisher, entries, rested)
                 raise _Finished
-        except* _Finished:
-            pass
+        except* _Finished as ended:
+            clear_frames(ended.__traceback__)
         finally:
-            if self._publisher:
-                self._publisher.close()
-            self._contracts.close()
-            self._hub.slots.hold(self._key, [])
-            self._hub.pressure.leave(self._key)
-            self._hub.watches.follow(self._object_changed, "", frozenset())
+            self._close()
+
+    def _close(self) -> None:
+        if self._publisher:
+            self._publisher.close()
+        self._contracts.close()
+        self._hub.slots.hold(self._key, [])
+        self._hub.pressure.leave(self._key)
+        self._hub.watches.follow(self._object_changed, "", frozenset())
+        # These point back here. Freeing thousands of such cycles at once would stall all work.
+        del self._grounds, self._jobs, self._suggester, self._publisher
 
     async def _load(self, plan: Json | None) -> list[Entry]:
         try:
@@ -300,7 +306,6 @@ class Runner:
     async def _reread(self) -> None:
         path = self.owner.path("intents")
         found = await self._hub.connection.find(path, accept=METADATA)
-        self._grounds.saw_intent()
         if not found or essence(found) != essence(self._intent):
             await self._read_intent(self._key)
 
