@@ -13,7 +13,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcon
 from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import aiohttp
 import orjson
@@ -138,7 +138,7 @@ class Connection:
         data = b"" if body is None else orjson.dumps(body)
         if kind == APPLY and (not data.isascii() or b"\x7f" in data):
             data = _NOT_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", data.decode()).encode()
-        target = f"{path}?{urlencode(query)}" if query else path
+        target = _target(path, query)
         # A write is never sent again here: by then it should be judged again.
         harmless = method == "GET" or "dryRun" in query or path.startswith(_REVIEWS)
         patience, may_be_stale = _TRIES_WHEN_THROTTLED if harmless else 1, harmless
@@ -192,7 +192,7 @@ class Connection:
         headers, settings = await self._headers(accept), self.credentials.settings
         try:
             async with self.session.get(
-                URL(f"{settings.host.rstrip('/')}{path}?{urlencode(query)}", encoded=True),
+                URL(settings.host.rstrip("/") + _target(path, query), encoded=True),
                 headers=headers,
                 server_hostname=settings.tls_server_name,
                 proxy=settings.proxy,
@@ -216,6 +216,11 @@ class Connection:
         return ApiError(
             0, {"message": f"no answer from the API server: {str(error) or 'timed out'}"}
         )
+
+
+def _target(path: str, query: Json) -> str:
+    """Whatever is in a name stays in the path."""
+    return quote(path, "/%:@") + (f"?{urlencode(query)}" if query else "")
 
 
 async def pause_as_told(headers: Mapping[str, str]) -> None:
