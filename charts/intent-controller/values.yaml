@@ -18,6 +18,10 @@ namespaces: []
 # One more Deployment for each name. It serves the Namespaces labelled intentctl.dev/shard=<name>.
 shards: []
 
+# The API server's shares for creating Intents, so that a flood of them leaves it free for the rest.
+# One is three at a time with its default limits. 0 leaves them to the cluster's own priorities.
+createShares: 1
+
 defaultPolicy:
   # Service accounts whose Intents are treated like a person's. Every write of an Intent that any
   # other service account has authored waits for an approval, unless its target's namespace is

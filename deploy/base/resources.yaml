@@ -855,25 +855,38 @@ spec:
 apiVersion: flowcontrol.apiserver.k8s.io/v1
 kind: FlowSchema
 metadata:
-  name: intentctl-submissions
+  name: intentctl-creates
 spec:
   matchingPrecedence: 8000
-  priorityLevelConfiguration: {name: intentctl-submissions}
+  priorityLevelConfiguration: {name: intentctl-creates}
   distinguisherMethod: {type: ByUser}
   rules:
     - subjects:
         - {kind: Group, group: {name: "system:authenticated"}}
       resourceRules:
-        - apiGroups: [intentctl.dev]
-          resources: [intents]
-          verbs: [create, update, patch]
-          namespaces: ["*"]
+        - {apiGroups: [intentctl.dev], resources: [intents], verbs: [create], namespaces: ["*"]}
+---
+# Source: intent-controller/templates/flow-control.yaml
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  name: intentctl-probe
+spec:
+  matchingPrecedence: 7900
+  priorityLevelConfiguration: {name: workload-low}
+  distinguisherMethod: {type: ByUser}
+  rules:
+    - subjects:
+        - kind: ServiceAccount
+          serviceAccount: {name: intentctl-probe, namespace: "intentctl-system"}
+      resourceRules:
+        - {apiGroups: [intentctl.dev], resources: [intents], verbs: [create], namespaces: ["*"]}
 ---
 # Source: intent-controller/templates/flow-control.yaml
 apiVersion: flowcontrol.apiserver.k8s.io/v1
 kind: PriorityLevelConfiguration
 metadata:
-  name: intentctl-submissions
+  name: intentctl-creates
 spec:
   type: Limited
   limited:
