@@ -4,7 +4,6 @@ All are made and run for real. The console's pages need `chromium`.
 """
 
 import argparse
-import shutil
 import statistics
 import time
 
@@ -13,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.driving import fresh_name, of_steps, one_more, run_all, small, tree
 from benchmarks.measuring import busy, megabytes, own_stack, say, seconds, settle, writes
-from tests.console.conftest import QUIET, console
+from tests.console.conftest import QUIET, browser_program, console
 from tests.support import Api, Team, agents, intent
 from tests.support.recipes import open_goal, task
 from tests.support.runs import decision
@@ -88,7 +87,7 @@ def tools(team):
 
 def pages(team):
     with console(team.approver) as link, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=browser_program(), args=QUIET)
         base, _, token = link.partition("/#")
         page = browser.new_page(base_url=base)
 
@@ -117,7 +116,7 @@ def main():
     options = parser.parse_args()
     if min(options.size, options.idle) < 1:
         parser.error("--size and --idle must be at least 1")
-    if not shutil.which("chromium"):
+    if not browser_program():
         parser.error("chromium is not on PATH")
     with own_stack() as stack:
         team = Team(Api(stack))

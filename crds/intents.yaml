@@ -1448,9 +1448,9 @@ spec:
                           description: What is wrong with it.
                           type: string
               objectNames:
-                description: The names of all the objects in the spec, with spaces between them. Absent
-                  if there are over 20, or if a Recipe, Capability, bundle, selector or expression may
-                  name others.
+                description: The names of all the objects in the spec, with spaces between them; empty
+                  if none. Absent if there are over 20, or if a Recipe, Capability, bundle, selector or
+                  expression may name more.
                 type: string
               overlaps:
                 description: The first objects that this Intent shares with others.

@@ -48,3 +48,6 @@ def test_the_values_of_an_archive_count_together(cli, tmp_path, monkeypatch):
         (folder / f"{number}.json").write_text("," * 60)
     monkeypatch.setattr(archive, "parse", lambda model, *_: model.model_construct())
     assert "or 100 values" in cli(None, "history", "-f", tmp_path, exits=1)
+    monkeypatch.setattr(archive, "merged", list)
+    monkeypatch.setenv("INTENTCTL_ARCHIVE_GIB", "2")
+    assert len(archive.Archive(str(tmp_path)).read(None, None)) == 2

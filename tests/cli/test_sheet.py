@@ -267,7 +267,7 @@ def test_export_lists_and_replaces_nothing_else(team, book, monkeypatch):
     book.export(by=team.viewer)
     verdicts = [row["Verdict"] for row in book.rows("Intent against actual")]
     assert verdicts == ["Matches"] * 29 + ["Missing"]
-    assert 10 < len(sent) < 30
+    assert 10 < len(sent) / 2 < 30  # each request asks the fence twice
 
     (lock := book.path.with_name("~$ops.xlsx")).touch()
     assert "is open in a spreadsheet program" in book.export(exits=1)

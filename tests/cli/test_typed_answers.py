@@ -3,6 +3,9 @@
 import pytest
 
 from intentctl.api.answers import Prompt
+from intentctl.api.status import PendingDecision
+from intentctl.cli import prompts
+from intentctl.client import answering
 from intentctl.client.answering import pairs, typed
 from intentctl.client.errors import ClientError
 from tests.support import applied, config_map
@@ -49,3 +52,22 @@ def test_a_choice_that_the_decision_does_not_take_casts_no_vote(team, cli):
     assert "takes no --option" in cli(*approve, "--option", "few", exits=1)
     assert "takes no --answer" in cli(*approve, "--answer", "count=1", exits=1)
     assert not team.admin.list("Approval")
+
+
+def test_a_quantity_is_never_taken_for_another():
+    size = Prompt(id="size", question="How much?", choices=["500m", "none"])
+    assert answering.value_of(size, "None") == "none"
+    with pytest.raises(ClientError, match="it was given '500M'"):
+        answering.value_of(size, "500M")
+
+
+def test_each_decision_gets_its_own_answers():
+    pending = [
+        PendingDecision.model_construct(id=name, answers=[Prompt(id=name, question="Which?")])
+        for name in "ab"
+    ]
+    prompts.check_wanted(pending, None, given := {"a": "1", "B": "2"})
+    stated = [prompts.choice(one, None, given)["answers"] for one in pending]
+    assert stated == [{"a": "1"}, {"b": "2"}]
+    with pytest.raises(ClientError, match="question"):
+        prompts.check_wanted(pending, None, {"c": "3"})

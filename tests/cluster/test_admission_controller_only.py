@@ -39,7 +39,8 @@ def test_only_the_controller_writes(owner, body):
         owner.delete(kind, "web")
     with refused(POLICY):
         owner.delete(kind, "")
-    controller.patch(kind, "web", label)
+    stored = controller.get(kind, "web")
+    controller.replace(stored | {"metadata": stored["metadata"] | label["metadata"]})
     controller.delete(kind, "")
     assert owner.list(kind) == []
 

@@ -1,15 +1,17 @@
 """What a deleted Intent has spent counts for a controller that never saw it."""
 
 import asyncio
+import json
 
 import pytest
 
+from intentctl.api.names import API_VERSION, HOLDS_LABEL
 from intentctl.cluster.connection import connect
 from intentctl.runtime.policies import Policies
 from intentctl.runtime.pressure import Pressure
 from intentctl.runtime.spending import recorded_spending
 from intentctl.runtime.tenure import Tenure, clock
-from tests.support import Api, Team, applied, config_map, eventually, policy
+from tests.support import Api, Team, applied, config_map, eventually, manifest, policy
 from tests.support.operators import Toolbox, completed, failed
 from tests.support.runs import decision, submit
 
@@ -32,7 +34,7 @@ def test_a_process_counts_the_ledgers_each_time_that_it_comes_to_lead(team, tool
         async with connect(str(team.admin.stack.kubeconfig)) as connection:
             key, woken, tenure = (team.namespace, "next"), asyncio.Event(), Tenure()
             await (policies := Policies(connection)).read()
-            pressure = Pressure(connection, tenure, policies, lambda _: woken.set())
+            pressure = Pressure(lambda _: connection, tenure, policies, lambda _: woken.set())
             pressure.hold(key, "uid", 0, False, {})
 
             async def room_as_leader():
@@ -51,11 +53,18 @@ def test_a_process_counts_the_ledgers_each_time_that_it_comes_to_lead(team, tool
     asyncio.run(follow())
 
 
-def test_entries_that_are_not_sealed_yet_count(team, tools):
+def test_entries_that_are_not_sealed_yet_count_and_damaged_ones_do_not(team, tools):
     tools.offer("tool", tools.operator(), cost=2)
     gated = applied("b", config_map("b"), dependsOn=["a"])
-    submit(team, tools.goal("a"), gated, reservedDecisions=[decision("go", "b")]).asks()
+    run = submit(team, tools.goal("a"), gated, reservedDecisions=[decision("go", "b")])
+    run.asks()
     assert not team.admin.list("Record")
+    entry = json.loads(run.lines()[0]) | {"event": "Invoked"}
+    odd = {}, {"invocation": "a", "cost": "1"}, {"invocation": "b", "cost": -1}
+    lines = "\n".join(json.dumps(entry | {"evidence": evidence}) for evidence in odd)
+    damaged = manifest(API_VERSION, "Record", "damaged", spec={"intent": "a", "intentUid": "a"})
+    damaged["spec"]["entries"], damaged["metadata"]["labels"] = lines, {HOLDS_LABEL: "ledger"}
+    team.admin.as_controller().create(damaged)
 
     async def read():
         async with connect(str(team.admin.stack.kubeconfig)) as connection:

@@ -20,6 +20,10 @@ PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
+def browser_program():
+    return next(filter(None, map(shutil.which, PROGRAMS)), None)
+
+
 def console(who):
     cluster = str(who.stack.kubeconfig), None, who.namespace, who.user, who.groups
     return in_background(open_session(*cluster))
@@ -34,7 +38,7 @@ def launch():
 @pytest.fixture(scope="session")
 def chromium():
     """Playwright's loop counts as running in this thread, which would break a later asyncio.run."""
-    if not (program := next(filter(None, map(shutil.which, PROGRAMS)), None)):
+    if not (program := browser_program()):
         pytest.skip("there is no chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 

@@ -1,6 +1,5 @@
 """Remakes docs/images/decision.png on a temporary stack: python -m tests.console.screenshot"""
 
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -10,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from intentctl.api.names import account_user
 from intentctl.dev.stack import Stack
-from tests.console.conftest import QUIET, console
+from tests.console.conftest import QUIET, browser_program, console
 from tests.support import Api, applied, config_map, eventually, manifest, policy
 from tests.support.runs import decision, submit
 from tests.support.world import observed
@@ -65,9 +64,8 @@ def main():
         try:
             stack.up()
             with console(stage(stack)) as link, sync_playwright() as playwright:
-                program = shutil.which("chromium")
                 browser = playwright.chromium.launch(
-                    executable_path=program, args=[*QUIET, "--disable-lcd-text"]
+                    executable_path=browser_program(), args=[*QUIET, "--disable-lcd-text"]
                 )
                 page = browser.new_page(viewport={"width": 1120, "height": 700})
                 page.goto(link.replace("/#", "/decisions/shop/release-web/production/go-live#"))

@@ -1,4 +1,4 @@
-"""Lend a running control plane to one file after another. A new one costs ten CPU-seconds."""
+"""Lend a running control plane to one file after another. A new one costs seconds of CPU."""
 
 import time
 from contextlib import contextmanager

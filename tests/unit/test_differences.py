@@ -5,13 +5,15 @@ from functools import partial
 from random import Random
 
 from intentctl.client.differences import Budget, lines
+from intentctl.compiler.actions import Target
 from intentctl.compiler.fields import Change
 from intentctl.console import folding
 from intentctl.governance.asks import Shown
 from intentctl.workbook import text
 
 CHANGE = Change("data.k", list(range(20)), [*range(19), 99])
-ACTIONS = [Shown("a", "id", "update it", "update", None, (CHANGE,), True, "")] * 5
+TARGET = Target("v1", "ConfigMap", "configmaps", "shop", "it")
+ACTIONS = [Shown("a", "id", "update it", "update", TARGET, (CHANGE,), True, "")] * 5
 
 
 def test_within_the_budget_it_is_a_unified_diff():

@@ -227,8 +227,8 @@ class IntentStatus(Model):
     proposal: ProposalStatus | None = None
     """For an Intent with open goals: what to propose for, and what came of the proposals."""
     object_names: str | None = None
-    """The names of all the objects in the spec, with spaces between them. Absent if there are over
-    20, or if a Recipe, Capability, bundle, selector or expression may name others."""
+    """The names of all the objects in the spec, with spaces between them; empty if none. Absent if
+    there are over 20, or if a Recipe, Capability, bundle, selector or expression may name more."""
     overlaps: list[Overlap] | None = None
     """The first objects that this Intent shares with others."""
     dropped: list[str] | None = None

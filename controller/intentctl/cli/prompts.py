@@ -37,7 +37,7 @@ def ask(prompts: Iterable["Prompt"], how: str) -> dict[str, str]:
 def choice(pending: "PendingDecision", option: str | None, given: dict[str, str]) -> dict[str, Any]:
     """The option and the answers that an approval of this decision must state."""
     from intentctl.api.answers import Prompt
-    from intentctl.client.answering import typed
+    from intentctl.client.answering import meant, typed
 
     stated: dict[str, Any] = {}
     if pending.options:
@@ -46,7 +46,8 @@ def choice(pending: "PendingDecision", option: str | None, given: dict[str, str]
         ]
         stated |= typed(which, {"option": option} if option else ask(which, "--option ID"))
     if pending.answers:
-        answers = typed(pending.answers, given)
+        own = {prompt.id for prompt in pending.answers}
+        answers = typed(pending.answers, {k: v for k, v in given.items() if meant(k, own) in own})
         missing = [prompt for prompt in pending.answers if prompt.id not in answers]
         stated["answers"] = answers | typed(missing, ask(missing, "--answer {}=VALUE"))
     return stated
@@ -56,6 +57,8 @@ def check_wanted(
     pending: "list[PendingDecision]", option: str | None, given: dict[str, str]
 ) -> None:
     """A choice that no decision takes must not pass as if it had been made."""
+    from intentctl.client.answering import typed
+
     for flag, stated, wanted in (
         ("--option", option, any(one.options for one in pending)),
         ("--answer", given, any(one.answers for one in pending)),
@@ -63,6 +66,7 @@ def check_wanted(
         if stated and not wanted:
             asked = ", ".join(one.id for one in pending)
             raise ClientError(f"no vote was cast, as decision {asked} takes no {flag}")
+    typed((prompt for one in pending for prompt in one.answers or ()), given)
 
 
 def confirm(question: str, *, err: bool) -> bool:

@@ -45,7 +45,8 @@ def value_of(prompt: Prompt, text: str) -> Any:
     except UnicodeEncodeError:
         raise ClientError(f"the answer to {prompt.id} is not UTF-8") from None
     offered = ("true", "false") if prompt.type == "boolean" else prompt.choices or ()
-    value = prompt.read(meant(text, offered))
+    words = (word for word in offered if not any(map(str.isdigit, word)))  # 500M is not 500m
+    value = prompt.read(meant(text, words))
     if fault := prompt.fault(value):
         raise ClientError(f"{fault}; it was given {clipped(text, 60)!r}")
     return value

@@ -1,6 +1,7 @@
 """Copies of Records in a folder or on S3, at NAMESPACE/INTENT/UID/RECORD.json. None is replaced."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -26,6 +27,7 @@ _LEAST_BYTES = 4096
 """About what a file's History takes, however short the file is."""
 
 MOST_BYTES, MOST_VALUES = 4 * bulk.MOST_BYTES, 4 * bulk.MOST_VALUES
+_RAISED_BY = "INTENTCTL_ARCHIVE_GIB"
 
 
 class DamagedCopyError(ClientError):
@@ -58,6 +60,9 @@ class Archive:
     def __init__(self, location: str) -> None:
         self.location = location
         self._size = self._values = 0
+        if not (raised := os.environ.get(_RAISED_BY) or "1").isdecimal():
+            raise ClientError(f"{_RAISED_BY} is a whole number of GiB, not {raised!r}")
+        self._most_bytes, self._most_values = MOST_BYTES * int(raised), MOST_VALUES * int(raised)
         if not location or ("://" in location and not location.startswith("s3://")):
             raise ClientError(f"an archive is a folder or s3://BUCKET/PREFIX, not {location!r}")
         with self._reaching():
@@ -122,7 +127,7 @@ class Archive:
 
     def _count(self, size: int = 0, values: int = 0) -> None:
         self._size, self._values = self._size + size, self._values + values
-        if self._size > MOST_BYTES or self._values > MOST_VALUES:
-            limit = f"the limit of {MOST_BYTES >> 20:,} MiB or {MOST_VALUES:,} values"
-            advice = "read one namespace (-n) or one Intent at a time"
+        if self._size > self._most_bytes or self._values > self._most_values:
+            limit = f"the limit of {self._most_bytes >> 20:,} MiB or {self._most_values:,} values"
+            advice = f"read one namespace (-n) or one Intent at a time, or raise {_RAISED_BY}"
             raise ClientError(f"what is wanted of {self.location} is over {limit}; {advice}")

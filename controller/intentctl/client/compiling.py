@@ -1,7 +1,6 @@
 """What the controller would find wrong in an object that the API server has accepted."""
 
 import re
-import sys
 from collections.abc import Callable, Collection, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from intentctl.api.base import Json
 from intentctl.api.status import AWAITED, Problem, ProblemError, Reason
 from intentctl.client.contracts import compile_contract
 from intentctl.client.lines import Path, steps
-from intentctl.compiler import cel
 from intentctl.compiler.compile import parse_spec
 from intentctl.compiler.goals import Expressions, task_of
 from intentctl.compiler.graph import unknown
@@ -19,7 +17,7 @@ from intentctl.engine.sources import Sources
 from intentctl.governance.rules import policy_rules
 from intentctl.language.controlled.phrases import faults_of
 from intentctl.runtime.catalogue import offer_of
-from intentctl.runtime.sandbox import bounded
+from intentctl.runtime.sandbox import bounded, confined
 
 _LISTS = {
     "goal": "goals",
@@ -135,14 +133,12 @@ def capability(manifest: Json) -> list[Flaw]:
 def _confined(check: Callable[..., Iterator[Flaw]], *arguments: object) -> list[Flaw]:
     """The controller trusts an administrator's expressions, but a file may be anyone's."""
     try:
-        return bounded(_at_any_cost, check, *arguments)
+        return confined(_listed, check, *arguments)
     except ProblemError as error:
         return [Flaw(("spec",), str(error))]
 
 
-def _at_any_cost(check: Callable[..., Iterator[Flaw]], *arguments: object) -> list[Flaw]:
-    """No allowance counts trusted expressions, so this first asks for more than any allows."""
-    cel.parse("true", "rule").charge(sys.maxsize)
+def _listed(check: Callable[..., Iterator[Flaw]], *arguments: object) -> list[Flaw]:
     return list(check(*arguments))
 
 

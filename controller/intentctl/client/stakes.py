@@ -1,5 +1,6 @@
 """What is at stake in a pending decision, by which an inbox is ordered."""
 
+import time
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from intentctl.engine.work import AMEND_PREFIX
 from intentctl.governance.asks import Shown
 
 _READS_AT_ONCE = 16
+_RETRY_SECONDS = 10
 
 
 class Stake(Enum):
@@ -82,22 +84,26 @@ class Weighed(NamedTuple):
 
 class Scales:
     """Weighs decisions by their plans. A digest stands for one list of actions, so each plan is
-    read once for as long as its decision is asked about."""
+    read once for as long as its decision is asked about. A failed read is repeated later."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._known: dict[str, Weighed] = {}
+        self._retry_at = 0.0
 
     async def weigh(self, questions: Sequence[Question]) -> dict[str, Weighed]:
         """By digest."""
         found: dict[str, Weighed] = {}
+        if time.monotonic() > self._retry_at:
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
+            self._known = {d: w for d, w in self._known.items() if w.stake is not Stake.UNREAD}
         for start in range(0, len(questions), _READS_AT_ONCE):
             batch = questions[start : start + _READS_AT_ONCE]
             weighed = await together(map(self._one, batch))
             found.update(
                 zip((question.decision.digest for question in batch), weighed, strict=True)
             )
-        self._known = {key: one for key, one in found.items() if one.stake is not Stake.UNREAD}
+        self._known = found
         return found
 
     async def _one(self, question: Question) -> Weighed:

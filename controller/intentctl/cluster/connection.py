@@ -155,7 +155,7 @@ class Connection:
             if reply.status < 300:
                 return reply.content
             if reply.status != 429 or not (patience := patience - 1):
-                raise self.refusal(reply.status, reply.content)
+                raise self.refusal(reply.status, reply.content)  # a local would make it a cycle
             if (refusal := self.refusal(reply.status, reply.content)).causes:
                 raise refusal  # it is a disruption budget that refuses, not a busy server
             await pause_as_told(reply.headers)

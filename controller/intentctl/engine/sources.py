@@ -43,7 +43,8 @@ def ways_of(stored: Any) -> Iterator[Json]:
     """The goals of a stored spec, and their alternatives."""
     goals = stored.get("goals") if isinstance(stored, dict) else None
     listed = [g for g in goals if isinstance(g, dict)] if isinstance(goals, list) else []
-    others = (way for goal in listed for way in goal.get("alternatives") or ())
+    lists = (goal.get("alternatives") for goal in listed)
+    others = (way for ways in lists if isinstance(ways, list) for way in ways)
     return (way for way in (*listed, *others) if isinstance(way, dict))
 
 

@@ -61,7 +61,7 @@ class Hub:
         self.pins = Pins(self.workers)
         self.account: Shared[Key, Json | None] = Shared(self._read_account)
         self.drafting = Turns(_DRAFTS)
-        self.pressure = Pressure(connection, self.tenure, self.policies, wake)
+        self.pressure = Pressure(self.background, self.tenure, self.policies, wake)
         self.stopping = False
         self.proposal_seen = "0"
         self._lulled = 0

@@ -10,7 +10,7 @@ from math import inf
 import structlog
 
 from intentctl.api.base import Json
-from intentctl.cluster.connection import ApiError, Connection
+from intentctl.cluster.connection import Connection
 from intentctl.engine.messages import Room
 from intentctl.engine.pressure import recent
 from intentctl.runtime.ballots import Key
@@ -24,19 +24,19 @@ _AFTER_FAILURE = 2
 class Pressure:
     def __init__(
         self,
-        connection: Connection,
+        reader: Callable[[str], Connection],
         tenure: Tenure,
         policies: Policies,
         wake: Callable[[Key], None],
     ) -> None:
-        self._connection, self._tenure = connection, tenure
+        self._reader, self._tenure = reader, tenure
         self._policies, self._wake = policies, wake
         self._open: dict[str, Counter[str]] = defaultdict(Counter)
         self._queue: dict[str, dict[str, None]] = defaultdict(dict)
         """Those that wait to ask, the earliest first."""
         self._spent: dict[str, dict[str, dict[str, float]]] = defaultdict(dict)
         """By namespace, uid and hour. It outlasts its Intent, or deleting one would refund it."""
-        self._recalls: dict[str, asyncio.Task[bool]] = {}
+        self._recalls: dict[str, asyncio.Task[None]] = {}
         """By namespace, the reading of what was spent before this process led."""
         self._running: set[Key] = set()
 
@@ -65,23 +65,21 @@ class Pressure:
 
     def _recalled(self, namespace: str) -> bool:
         """Whether its ledgers have been read. If not, its Intents are woken once they are."""
-        recall = self._recalls.get(namespace)
-        if not recall or (recall.done() and not recall.result()):
-            recall = self._recalls[namespace] = asyncio.create_task(self._recall(namespace))
-        return recall.done()
+        if namespace not in self._recalls:
+            self._recalls[namespace] = asyncio.create_task(self._recall(namespace))
+        return self._recalls[namespace].done()
 
-    async def _recall(self, namespace: str) -> bool:
+    async def _recall(self, namespace: str) -> None:
         try:
-            self._note(namespace, await recorded_spending(self._connection, namespace))
-        except ApiError as error:
-            structlog.get_logger().warning("cannot count what was spent", error=str(error))
+            self._note(namespace, await recorded_spending(self._reader(namespace), namespace))
+        except Exception as error:
+            structlog.get_logger().warning("cannot count what was spent", error=repr(error))
             await asyncio.sleep(_AFTER_FAILURE)
-            return False
+            del self._recalls[namespace]
         finally:
             for key in self._running:
                 if key[0] == namespace:
                     self._wake(key)
-        return True
 
     def saw(self, key: Key, intent: Json | None) -> None:
         """A status stands for an Intent until its runner has spoken, as after a restart."""

@@ -82,6 +82,11 @@ def bounded(function: Callable[..., T], *arguments: Any) -> T:
     """For a client, which may wait for its one worker."""
     with suppress(cel.TooCostlyError), cel.allowance(_INLINE_STEPS):
         return function(*arguments)
+    return confined(function, *arguments)
+
+
+def confined(function: Callable[..., T], *arguments: Any) -> T:
+    """For a client's work whose cost no allowance counts."""
     try:
         return _own_worker().submit(_limited, function, *arguments).result()
     except (BrokenProcessPool, MemoryError):

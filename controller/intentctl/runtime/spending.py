@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 
 from intentctl.api import names
@@ -20,7 +20,7 @@ async def recorded_spending(connection: Connection, namespace: str) -> dict[str,
     async for uid, lines in _ledgers(connection, namespace):
         for entry in _invocations(lines):
             evidence = entry["evidence"]
-            if evidence["cost"] and is_recent(hour_of(entry["at"]), now):
+            if is_recent(hour_of(entry["at"]), now):
                 call, paid = (uid, evidence["invocation"]), (entry["at"], evidence["cost"])
                 first[call] = min(first.get(call, paid), paid)  # trying it again is free
     spent = defaultdict[str, dict[str, float]](dict)
@@ -29,13 +29,14 @@ async def recorded_spending(connection: Connection, namespace: str) -> dict[str,
     return spent
 
 
-def _invocations(lines: list[str]) -> list[Json]:
-    entries = []
-    for line in lines:
+def _invocations(lines: list[str]) -> Iterator[Json]:
+    """Those that cost something. No signature is checked, so a line may hold anything."""
+    for line in (line for line in lines if '"Invoked"' in line):
         with suppress(ValueError):
-            if '"Invoked"' in line and (entry := ledger.read(line))["event"] == "Invoked":
-                entries.append(entry)
-    return entries
+            entry = ledger.read(line)
+            match entry["event"], entry["evidence"]:
+                case "Invoked", {"invocation": str(), "cost": int(cost) | float(cost)} if cost > 0:
+                    yield entry
 
 
 async def _ledgers(connection: Connection, namespace: str) -> AsyncIterator[tuple[str, list[str]]]:

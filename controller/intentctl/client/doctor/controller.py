@@ -21,7 +21,7 @@ _CLUSTER_WIDE = (
 _WHERE_IT_SERVES = (
     (names.GROUP, "intents approvals recipes taskgraphs", _READ, ""),
     (names.GROUP, "intents/status", "update", ""),
-    (names.GROUP, "capabilityplans taskgraphs records", "create get list update patch", ""),
+    (names.GROUP, "capabilityplans taskgraphs records", "create get list update", ""),
     (names.GROUP, "capabilityplans taskgraphs records", "delete deletecollection", ""),
     ("", "serviceaccounts", "get impersonate", ""),
     ("", "events", "create", ""),
