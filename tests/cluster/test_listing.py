@@ -1,14 +1,10 @@
 """Clients ask the server for little, and still answer as if they had read everything afresh."""
 
-import pytest
-
 from intentctl.api import names
 from intentctl.client import scanning
 from intentctl.client.knowledge import findings, get_findings, impact, users
-from intentctl.cluster.connection import Connection
 from tests.cluster.test_queries import ask
 from tests.support import applied, authored, config_map, eventually, intent
-from tests.support.recipes import open_goal, proposal, task
 from tests.support.runs import submit
 
 DONE = {"phase": "Succeeded", "observedGeneration": 1}
@@ -73,25 +69,3 @@ def test_impact_reads_only_intents_that_may_use_the_object(team, monkeypatch):
         return [one.node for one in answer.dependents], sorted(seen)
 
     eventually(lambda: found() == (["intent:hidden", "intent:user"], ["hidden", "user"]))
-
-
-@pytest.fixture
-def lagging(bare_team, monkeypatch):
-    """Whatever may come from the server's cache is as old as the test's start."""
-    start = bare_team.admin.request("GET", bare_team.admin.path("ConfigMap"))["metadata"]
-    raw, old = Connection.raw, {"resourceVersion": start["resourceVersion"]}
-
-    def late(self, *arguments, **query):
-        stale = old | {"resourceVersionMatch": "Exact"} if "resourceVersion" in query else {}
-        return raw(self, *arguments, **query | stale)
-
-    monkeypatch.setattr(Connection, "raw", late)
-
-
-def test_plan_sees_a_proposal_that_the_servers_cache_lacks(bare_team, lagging, cli):
-    body = intent("it", open_goal("aim", success=["true"]))
-    stored = bare_team.author.create(body)
-    bare_team.author.create(proposal(stored, task(applied("own", config_map("proposed")), "aim")))
-    assert f"ConfigMap {bare_team.namespace}/proposed" in cli(
-        bare_team.admin, "plan", manifest=body
-    )

@@ -10,7 +10,6 @@ from intentctl.client import account, roles
 from intentctl.client.contracts import compile_contract
 from intentctl.client.demands import Demands
 from intentctl.client.errors import ClientError
-from intentctl.client.recipes import sources_of
 from intentctl.client.session import Session
 from intentctl.compiler import archives
 from intentctl.compiler.actions import Need
@@ -20,6 +19,7 @@ from intentctl.engine.state import State
 from intentctl.engine.wish import Contract, without_bundle
 from intentctl.runtime import artifacts
 from intentctl.runtime.bundles import Reader, rights_to_read
+from intentctl.runtime.sources import current_sources
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,9 @@ async def least(
     readable = await session.may("get", "intents", name)
     stored = await session.connection.find(session.path("intents", name)) if readable else None
     meta = (stored or {}).get("metadata", {"name": name, "namespace": session.namespace})
-    sources = await sources_of(session, manifest | {"metadata": meta})
+    sources = await current_sources(
+        session.connection, manifest | {"metadata": meta}, session.system
+    )
     # A proposal is bound to the spec as it is stored, defaults included.
     spec = stored["spec"] if stored and sources.proposals else manifest["spec"]
     contract, reads = await _compiled(session, name, spec, sources, parts)

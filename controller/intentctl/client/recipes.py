@@ -18,18 +18,11 @@ def pinned(intent: Json, state: State) -> Contract:
     return compile_contract(meta["name"], meta["namespace"], intent["spec"], sources)
 
 
-async def sources_of(session: Session, intent: Json) -> Sources:
-    """With every proposal that is stored by now, the caller's own latest among them. None can be
-    bound to an Intent that is not stored, so for that the server's cache will do."""
-    seen = "" if "resourceVersion" in intent["metadata"] else "0"
-    return await current_sources(session.connection, intent, session.system, seen=seen)
-
-
 async def contract(session: Session, intent: Json, state: State, unchecked: list[str]) -> Contract:
     """Adds to `unchecked` what the caller may not read."""
     if not runs.keeps_pins(wish_of(intent, Contract(revision(intent["spec"]))), state.run):
         try:
-            sources = await sources_of(session, intent)
+            sources = await current_sources(session.connection, intent, session.system)
         except ApiError as error:
             if error.status != 403:
                 raise

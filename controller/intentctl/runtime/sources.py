@@ -18,7 +18,7 @@ async def recipes_in(connection: Connection, home: str) -> list[Json]:
 
 async def _proposals_in(connection: Connection, home: str, seen: str) -> list[Json]:
     """From the server's cache, as etcd would be searched through every Intent's own TaskGraph."""
-    since = {"resourceVersion": seen, "resourceVersionMatch": "NotOlderThan"} if seen else {}
+    since = {"resourceVersion": seen, "resourceVersionMatch": "NotOlderThan"}
     path = names.path("taskgraphs", home)
     return (await connection.call("GET", path, labelSelector=PROPOSALS, **since))["items"] or []
 
@@ -31,7 +31,7 @@ async def current_sources(
     seen: str = "0",
 ) -> Sources:
     """Makes no request for an Intent whose outcomes are all built in. `seen` is the version
-    of the latest proposal that the caller knows of; empty asks for all that are stored by now."""
+    of the latest proposal that the caller knows of."""
     if not (wanted := foreign_outcomes(intent.get("spec"))):
         return NO_SOURCES
     meta = intent["metadata"]
