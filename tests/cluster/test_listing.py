@@ -3,8 +3,8 @@
 from intentctl.api import names
 from intentctl.client import scanning
 from intentctl.client.knowledge import findings, get_findings, impact, users
-from tests.cluster.test_queries import ask
 from tests.support import applied, authored, config_map, eventually, intent
+from tests.support.queries import ask
 from tests.support.runs import submit
 
 DONE = {"phase": "Succeeded", "observedGeneration": 1}

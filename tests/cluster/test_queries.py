@@ -1,6 +1,5 @@
 """The six queries and the task graph, asked with a caller's own rights."""
 
-import asyncio
 import base64
 import json
 
@@ -17,22 +16,13 @@ from intentctl.client.knowledge import (
     semantic_diff,
     task_graph,
 )
-from intentctl.client.session import open_session
 from tests.support import applied, config_map, eventually, intent, manifest
+from tests.support.queries import ask
 from tests.support.recipes import recipe
 from tests.support.runs import decision, submit
 
 KEEP = {"id": "keep", "description": "Delete nothing", "match": "action.verb == 'delete'"}
 GUARDS = {"reservedDecisions": [decision("go", "live")], "nonGoals": [KEEP]}
-
-
-def ask(who, query, *arguments, **options):
-    async def run():
-        kubeconfig = str(who.stack.kubeconfig)
-        async with open_session(kubeconfig, None, who.namespace, who.user, who.groups) as session:
-            return await query(session, *arguments, **options)
-
-    return asyncio.run(run())
 
 
 def goals(version="1"):
