@@ -34,11 +34,11 @@ class Workload:
 
 
 WORKLOADS = {
-    "chain": Workload(deep(5), rounds=21, temporal=7.8, lead=2),
-    "gate": Workload(deep(2), rounds=11, temporal=4.4, lead=2, gated=True),
-    "burst": Workload(deep(5), rounds=3, temporal=13.4, lead=2.2, at_once=200),
-    "wide": Workload(wide(500), rounds=3, temporal=8.3, lead=3),
-    "deep": Workload(deep(100), rounds=3, temporal=9.2, lead=3),
+    "chain": Workload(deep(5), rounds=21, temporal=12.2, lead=2),
+    "gate": Workload(deep(2), rounds=11, temporal=5.2, lead=2, gated=True),
+    "burst": Workload(deep(5), rounds=3, temporal=14.9, lead=2.2, at_once=200),
+    "wide": Workload(wide(500), rounds=3, temporal=9.5, lead=3),
+    "deep": Workload(deep(100), rounds=3, temporal=8.2, lead=3),
 }
 
 
