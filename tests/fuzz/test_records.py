@@ -1,55 +1,23 @@
-"""Keys, signatures, exports and workbooks: any input gives a result or a refusal."""
+"""Keys, exports and workbooks: any input gives a result or a refusal."""
 
 import json
 import tempfile
-from base64 import b64decode, b64encode
 from contextlib import suppress
 from pathlib import Path
 
-import pytest
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from intentctl.cli.main import app
 from intentctl.client.errors import ClientError
 from intentctl.compiler.hashing import digest_bytes
-from intentctl.governance import ledger, packing, sshsig
+from intentctl.governance import ledger, packing
 from intentctl.governance.dsse import Keys
 from intentctl.workbook import reading, text
 from intentctl.workbook.keys import Key, mark
-from tests.support import keys
 from tests.support.fuzzing import fuzz, mangled, reshaped, values, words
 from tests.support.histories import KEYS, run_of, written
 from tests.support.workbooks import parts_of, pausing, zip_of
-
-
-@pytest.fixture(scope="module")
-def signers(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("keys")
-    made = [keys.Key(folder, "-t", kind) for kind in ("ed25519", "ecdsa")]
-    made.append(keys.Key(folder, "-t", "rsa", "-b", "2048"))
-    return [(key, key.sign(b"vote").splitlines()) for key in made]
-
-
-@fuzz(st.integers(0, 2), st.data())
-def test_no_other_signature_verifies_for_another_key(signers, which, data):
-    key, (begin, *body, end) = signers[which]
-    blob = data.draw(mangled([b64decode("".join(body))]))
-    with suppress(sshsig.SshError):
-        found = sshsig.verify(
-            f"{begin}\n{b64encode(blob).decode()}\n{end}", keys.NAMESPACE, b"vote"
-        )
-        assert found.fingerprint == key.fingerprint
-
-
-@fuzz(st.integers(0, 2), st.data())
-def test_a_listed_key(signers, which, data):
-    kind, body, *_ = signers[which][0].public.split()
-    blobs = mangled([b64decode(body)]).map(lambda blob: f"{kind} {b64encode(blob).decode()}")
-    with suppress(sshsig.SshError):
-        assert (
-            sshsig.public_key(data.draw(blobs | mangled([f"{kind} {body}"]))).kind == kind.encode()
-        )
 
 
 @fuzz(mangled([KEYS.pem()], ["-----", "BEGIN PUBLIC KEY", "AAAA"]))

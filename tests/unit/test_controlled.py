@@ -20,6 +20,7 @@ from intentctl.language.controlled import (
 from intentctl.language.controlled.phrases import pattern
 from intentctl.language.controlled.words import tokens
 from intentctl.language.menu import menu
+from tests.support.fuzzing import EXAMPLES
 from tests.support.recipes import recipe
 
 ROOT = Path(__file__).parents[2]
@@ -359,7 +360,8 @@ def test_a_sentence_loses_no_prohibition(sentence, rules, unclear):
 
 def test_many_prohibitions_still_fit_an_intent():
     spec = prohibitions(" ".join(f"Never upset x{n}." for n in range(60)), MENU)
-    assert all(f"x{n}" in asked(spec) for n in range(40)) and meant(parse(SCALE, MENU) | spec)
+    assert set(re.findall(r"\bx\d+\b", asked(spec))) >= {f"x{n}" for n in range(40)}
+    assert meant(parse(SCALE, MENU) | spec)
 
 
 def test_the_work_on_a_sentence_is_bounded():
@@ -509,7 +511,7 @@ def random_spec(rng):
 
 
 def test_any_intent_survives_rendering():
-    for seed in range(150):
+    for seed in range(max(40, EXAMPLES)):
         survives(random_spec(random.Random(seed)))
 
 

@@ -12,6 +12,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from intentctl.governance.sshsig import SshError, public_key, verify
+from tests.support.fuzzing import EXAMPLES
 from tests.support.keys import NAMESPACE, Key, ssh_keygen
 
 MESSAGE = b'verdict: "Approve"\n'
@@ -138,7 +139,7 @@ def spliced(data, splices):
     return data
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(derandomize=True, max_examples=max(60, EXAMPLES), deadline=None)
 @given(SPLICES)
 def test_a_mangled_signature_never_verifies_and_never_crashes(signatures, splices):
     assume(any(cut or added for _, cut, added in splices))
@@ -151,7 +152,7 @@ def test_a_mangled_signature_never_verifies_and_never_crashes(signatures, splice
             verify(spliced(signature.encode(), splices).decode("latin-1"), NAMESPACE, b"other")
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(derandomize=True, max_examples=max(60, EXAMPLES), deadline=None)
 @given(SPLICES)
 def test_a_mangled_key_is_refused_or_is_another_key(keys, splices):
     for key in keys.values():

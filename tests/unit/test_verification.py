@@ -15,6 +15,7 @@ from intentctl.governance.ledger import Entry
 from intentctl.governance.verification import Kind, faults
 from intentctl.runtime.chronicle import Chronicle
 from intentctl.runtime.records import Owner
+from tests.support.fuzzing import EXAMPLES
 from tests.support.histories import KEYS, OWNER, SIGNER, run_of, written
 
 
@@ -216,7 +217,7 @@ def leaves(value, path=()):
 
 
 @seed(3)
-@settings(max_examples=400, deadline=None, database=None)
+@settings(max_examples=max(100, EXAMPLES), deadline=None, database=None)
 @given(
     st.lists(st.integers(0, 3), min_size=1, max_size=4),
     st.integers(0, 2),

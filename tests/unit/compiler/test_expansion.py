@@ -13,11 +13,12 @@ from intentctl.compiler.success import applies, unmet
 from intentctl.engine.sources import Sources
 from intentctl.engine.wish import compile_contract
 from tests.support import applied, config_map, intent
+from tests.support.fuzzing import EXAMPLES
 from tests.support.recipes import recipe
 from tests.support.runs import decision
 from tests.support.world import computed, goal
 
-seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=max(50, EXAMPLES), deadline=None, database=None)
 PAIR = recipe(
     "pair",
     applied("a", config_map("${{ params.name }}-a", n="${{ string(params.n + 1) }}")),
