@@ -15,15 +15,15 @@ def answer(text):
 
 @asynccontextmanager
 async def answering(*answers, host="{}", proxy=False):
-    """Yields a connection and the heads that arrive. None hangs up, and a number is a delay."""
+    """Yields a connection and the heads that arrive. None hangs up, and a function is awaited."""
     heads, left = [], list(answers)
 
     async def serve(reader, writer):
         with suppress(asyncio.IncompleteReadError):
             while True:
                 heads.append((await reader.readuntil(b"\r\n\r\n")).decode())
-                if isinstance(said := left.pop(0), float):
-                    said = await asyncio.sleep(said, answer(b"late"))
+                if callable(said := left.pop(0)):
+                    said = await said()
                 if said is None:
                     break
                 writer.write(said)
@@ -75,9 +75,17 @@ def test_an_interim_answer_is_passed_over():
 
 def test_the_answer_to_an_abandoned_request_reaches_no_other():
     async def run():
-        async with answering(0.2, answer(b"own")) as (connection, _):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(connection.raw("GET", "/first"), 0.1)
+        async def late():
+            first.cancel()
+            await second_is_due.wait()
+            return answer(b"late")
+
+        second_is_due = asyncio.Event()
+        async with answering(late, answer(b"own")) as (connection, _):
+            first = asyncio.create_task(connection.raw("GET", "/first"))
+            with pytest.raises(asyncio.CancelledError):
+                await first
+            second_is_due.set()
             return await connection.raw("GET", "/second")
 
     assert asyncio.run(run()) == b"own"
