@@ -3,6 +3,7 @@
 yaml  is parsed. Whole objects are put to the real server; Intents and policies must compile.
 sh    runs on a terminal, in order, in one shell for each page. A prompt is answered with y.
       The tutorial starts its own cluster; other pages find examples/cluster.yaml applied.
+      On those, `intentctl` is forked from one process, and started afresh only by `make slow`.
       `make` only checks that its target exists.
       `sh slow` changes the installation, so only `make slow` runs it, on a stack of its own.
       `sh norun` is checked for syntax only. If no other test runs it either, its page says so.
@@ -12,6 +13,8 @@ text  after a sh block, in the same section, is part of what that prints. `…` 
 import os
 import re
 import subprocess
+import sys
+import tempfile
 
 import pytest
 
@@ -19,7 +22,7 @@ from intentctl.client import dialect
 from intentctl.dev.stack import Stack
 from intentctl.engine.wish import compile_contract
 from intentctl.governance.rules import policy_rules
-from tests.support import Api
+from tests.support import Api, eventually
 from tests.support.pages import ROOT, SHELLS, blocks, play
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -54,6 +57,15 @@ def shop(running_stack):
             "apply", "-f", "-", "-n", "", stdin=(ROOT / "examples/cluster.yaml").read_text()
         )
         yield api
+
+
+@pytest.fixture(scope="module")
+def forked():
+    with tempfile.TemporaryDirectory() as folder:  # the path of a socket must be short
+        command = [sys.executable, "-P", ROOT / "tests/docs/forked.py", folder]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+            assert server.stdout.readline() == b"ready\n"
+            yield folder
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -116,15 +128,16 @@ def test_the_tutorial_runs(tmp_path):
     [page for page in PAGES if page != TUTORIAL and blocks(page, *SHELLS)],
     ids=lambda page: page.name,
 )
-def test_the_commands_of_a_page_run(shop, page, tmp_path):
+@pytest.mark.parametrize("start", ["forked", pytest.param("afresh", marks=pytest.mark.slow)])
+def test_the_commands_of_a_page_run(shop, forked, page, tmp_path, start):
     try:
-        play(page, tmp_path, shop.stack.environment())
+        programs = [forked] if start == "forked" else []
+        play(page, tmp_path, shop.stack.environment(), programs=programs)
     finally:
-        shop.within("shop").kubectl("delete", "intents", "--all")
-        shop.within("shop").kubectl("delete", "configmaps", "--field-selector=metadata.name!=web")
-        shop.kubectl(
-            "delete", "intentpolicies", "--field-selector=metadata.name!=intentctl-default"
-        )
+        shop.within("shop").delete("Intent", "")
+        shop.within("shop").delete("ConfigMap", "", fieldSelector="metadata.name!=web")
+        shop.delete("IntentPolicy", "", fieldSelector="metadata.name!=intentctl-default")
+        eventually(lambda: not shop.within("shop").list("Intent"))
 
 
 @pytest.mark.slow
