@@ -7,6 +7,7 @@ MODEL_MOVES sets how many moves are made; `make model` makes 100,000.
 import os
 from collections import Counter
 
+import pytest
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -24,7 +25,7 @@ from intentctl.governance.votes import Vote
 from tests.model.simulation import Simulation, target, value
 from tests.support import applied, config_map
 
-MOVES = int(os.environ.get("MODEL_MOVES", "6000"))
+MOVES = int(os.environ.get("MODEL_MOVES", "3000"))
 NAMES = "abc"
 OWNERS = ["first", "second", "author"]
 VALID_FOR = 100
@@ -80,6 +81,7 @@ class Promises(RuleBasedStateMachine):
         self.shown = {}  # digest -> (decision, run, {(name, before, after)})
         self.cast = []  # every vote, withdrawn or not
         self.written = []
+        self.in_doubt = set()  # (goal, run, before) of writes that a crash may have cut off
         self.gates = self.sim.gates
         self.sim.settle()
 
@@ -99,8 +101,8 @@ class Promises(RuleBasedStateMachine):
         sim = self.sim
         if not write.judged:
             seen["undo"] += 1
-            mine = [w for w in self.written if w.name == write.name]
-            assert any(w.before == write.after for w in mine) or self.crashed, "an undo of nothing"
+            made = {(w.goal, w.run, w.before) for w in self.written} | self.in_doubt
+            assert (write.goal, write.run, write.after) in made, "an undo of nothing"
             return
         assert sim.wish.desired != "Paused"
         if sim.committed.run.follows_spec:
@@ -155,8 +157,6 @@ class Promises(RuleBasedStateMachine):
             if vote.user in OWNERS and vote.user not in sim.wish.authors
             if sim.now < vote.cast_at + VALID_FOR
         }
-
-    crashed = False
 
     def look(self):
         """What a person can see: the asks of the committed state."""
@@ -223,7 +223,11 @@ class Promises(RuleBasedStateMachine):
     @rule()
     def crash(self):
         self.sim.crash()
-        self.crashed = True
+        state = self.sim.committed
+        for step in state.steps.values():
+            if step.run == state.run.number and state.progress(step.task).open:
+                befores = (None if u.verb == "create" else value(u.before) for u in step.undo)
+                self.in_doubt |= {(step.task, step.run, before) for before in befores}
         self.sim.turn()
 
     @rule(seconds=st.sampled_from([0.5, 10, VALID_FOR]))
@@ -304,3 +308,24 @@ def test_the_promises_hold_after_every_move():
         run_state_machine_as_test(seed(batch)(lambda: Promises()), settings=chosen)
     print(dict(seen))
     assert all(seen[what] for what in reached), seen
+
+
+@pytest.mark.parametrize("present", [{}, dict.fromkeys(NAMES, "1")], ids=["create", "update"])
+def test_a_failing_run_is_undone_whenever_the_crash_comes(present):
+    """Random moves seldom put a crash between a write and its undo."""
+    goals = [applied(name, config_map(name, v="2"), timeout="5s") for name in NAMES]
+    goals[-1] |= {"success": ["false"], "dependsOn": [*NAMES[:-1]]}
+    gate = reserved("own", 1, goals=[*NAMES])
+    account = {"serviceAccountName": "deployer"}
+    for steps in range(12):
+        model = Promises()
+        model.submit(
+            {"authorization": account, "goals": goals, "reservedDecisions": [gate]}, present
+        )
+        model.approve(0, ["first"], steps)
+        model.crash()
+        for _ in range(3):
+            model.run_until_it_rests()
+            model.wait(10)
+        assert len(model.written) == len(NAMES)
+        assert {name: value(live) for name, live in model.sim.world.items()} == present
