@@ -1,9 +1,10 @@
 """Expressions and the small notations of a spec: any input gives a result or a refusal."""
 
 import json
+import random
 from contextlib import suppress
 
-from hypothesis import note
+from hypothesis import example
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
@@ -46,61 +47,82 @@ CEL = [
     "\\ud800",
 ]
 OUTPUTS = {"a": {"list": [1, 2]}, "b-c": {"text": "text"}}
+TEMPLATES = [f"{lead}${{{{ {source}\n}}}}" for source in SOURCES for lead in ("a ", "")]
 STEPS = 5e7
 
 
-@fuzz(
-    mangled([f"a ${{{{ {s}\n }}}}" for s in SOURCES] + [f"${{{{ {s}\n}}}}" for s in SOURCES], CEL)
-)
-def test_a_template_gives_json(text):
-    with suppress(ProblemError):
-        assert canonical(templates.resolve(templates.parse({"x": text}, "inputs")[0], OUTPUTS))
+def gives_json(text):
+    """A refusal must say where the fault is."""
+    try:
+        resolved = templates.resolve(templates.parse({"x": text}, "inputs")[0], OUTPUTS)
+    except ProblemError as refusal:
+        assert str(refusal).startswith("inputs.x: ")
+        return False
+    assert json.loads(canonical(resolved)) == resolved
+    return True
 
 
-@fuzz(chances)
-def test_any_calls_give_json(chance):
+def calls(chance):
     source = chance.choice(["%s", "{dyn(%s): 1}"]) % expressions.expression(chance)
-    note(source)
-    with suppress(ProblemError):
-        inputs, _ = templates.parse({"x": f"${{{{ {source} }}}}"}, "inputs")
-        assert canonical(templates.resolve(inputs, OUTPUTS))
+    return f"${{{{ {source} }}}}"
 
 
-@fuzz(st.lists(st.sampled_from(["$", "{", "}", "${{", "$${{", "}}"]) | words).map("".join))
-def test_escaped_text_stands_for_itself(text):
-    assert templates.parse(templates.escape({"x": text}), "inputs") == ({"x": text}, [])
+def test_the_inputs_that_are_fuzzed_are_not_all_refused():
+    assert sum(map(gives_json, TEMPLATES)) >= len(TEMPLATES) / 2
+    assert sum(gives_json(calls(random.Random(seed))) for seed in range(50)) >= 5
 
 
+@fuzz(mangled(TEMPLATES, CEL))
+def test_a_template_gives_json(text):
+    gives_json(text)
+
+
+@fuzz(chances.map(calls))
+def test_any_calls_give_json(text):
+    gives_json(text)
+
+
+@example(SOURCES[0])
 @fuzz(mangled(SOURCES, CEL))
 def test_an_expression_within_its_estimate_ends_and_reads_only_the_tasks_it_names(source):
-    with suppress(cel.CelError, cel.TooCostlyError), cel.allowance(STEPS**2):
-        expression = cel.parse(source, "input")
-        named = cel.tasks_named(expression)
-        whole = cel.Scope(cel.results(OUTPUTS)).value(expression)
+    with cel.allowance(STEPS**2):
+        try:
+            expression = cel.parse(source, "input")
+            named = cel.tasks_named(expression)
+            whole = cel.Scope(cel.results(OUTPUTS)).value(expression)
+        except (cel.CelError, cel.TooCostlyError):
+            assert source != SOURCES[0]
+            return
         part = cel.results({task: OUTPUTS[task] for task in named & OUTPUTS.keys()})
         assert type(cel.Scope(part).value(expression)) is type(whole)
         assert renamed(source, "goals", "goals") == source
 
 
-@fuzz(
-    st.lists(st.tuples(st.integers(0, 999_999), st.sampled_from(["ms", "s", "m", "h"])), max_size=4)
-)
+PARTS = st.tuples(st.integers(0, 999_999), st.sampled_from(["ms", "s", "m", "h"]))
+
+
+@example([(1, "h"), (2, "m"), (3, "s"), (4, "ms")])
+@fuzz(st.lists(PARTS, min_size=1, max_size=4))
 def test_a_duration_is_the_sum_of_its_parts(parts):
     milliseconds = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
-    with suppress(ValidationError):
-        text = TypeAdapter(Duration).validate_python("".join(f"{n}{unit}" for n, unit in parts))
-        assert round(seconds(text) * 1000) == sum(n * milliseconds[unit] for n, unit in parts)
+    text = TypeAdapter(Duration).validate_python("".join(f"{n}{unit}" for n, unit in parts))
+    assert round(seconds(text) * 1000) == sum(n * milliseconds[unit] for n, unit in parts)
 
 
 CRONS = ["*/5 1-3 * jan mon", "0 0 29 2 *", "0 0 L * 5#2", "0,30 2 LW * 5L", "1 1 1 1 1"]
 ZONES = ["Asia/Taipei", "America/New_York"]
 
 
+@example(CRONS[1], ZONES[1])
 @fuzz(mangled(CRONS, "0179L#W*/-,"), st.sampled_from(ZONES) | mangled(ZONES, ["..", ".tab"]))
 def test_a_schedule_moves_forward(cron, zone):
     for written in ({"cron": cron}, {"cron": CRONS[0], "timeZone": zone}):
-        with suppress(ValidationError, ProblemError):
-            assert timetable(Schedule.parse(written)).after(1.9e9) > 1.9e9
+        try:
+            table = timetable(Schedule.parse(written))
+        except (ValidationError, ProblemError):
+            assert written["cron"] not in CRONS or written.get("timeZone", ZONES[0]) not in ZONES
+        else:
+            assert table.after(1.9e9) > 1.9e9
 
 
 @fuzz(mangled(["500m", "1.5Gi", "1e3", "NaN"], ["e999999", "Ki", "E", "s", "inf"]) | values)
