@@ -19,7 +19,7 @@ async def answering(*answers, host="{}", proxy=False):
     heads, left = [], list(answers)
 
     async def serve(reader, writer):
-        with suppress(asyncio.IncompleteReadError):
+        with suppress(asyncio.IncompleteReadError, ConnectionResetError):
             while True:
                 heads.append((await reader.readuntil(b"\r\n\r\n")).decode())
                 if callable(said := left.pop(0)):
