@@ -13,8 +13,9 @@ import pytest
 from intentctl.api import names
 from intentctl.client.places import Folder
 from intentctl.dev import binaries
-from tests.support import applied, config_map, eventually, refused
+from tests.support import applied, config_map, eventually, manifest, refused
 from tests.support.runs import submit
+from tests.support.team import RBAC
 
 ACCESS = {"AWS_ACCESS_KEY_ID": "tests", "AWS_SECRET_ACCESS_KEY": "tests-secret"}
 
@@ -22,8 +23,15 @@ ACCESS = {"AWS_ACCESS_KEY_ID": "tests", "AWS_SECRET_ACCESS_KEY": "tests-secret"}
 @pytest.fixture
 def archivist(team):
     who = team.admin.as_user(f"archivist-{team.namespace}")
-    binding = ["clusterrolebinding", who.user, "--clusterrole=intentctl-archivist"]
-    team.admin.kubectl("create", *binding, f"--user={who.user}")
+    team.admin.create(
+        manifest(
+            f"{RBAC}/v1",
+            "ClusterRoleBinding",
+            who.user,
+            roleRef={"apiGroup": RBAC, "kind": "ClusterRole", "name": "intentctl-archivist"},
+            subjects=[{"kind": "User", "name": who.user}],
+        )
+    )
     eventually(lambda: who.within("").can("prune", "records", names.GROUP))
     return who
 
@@ -48,9 +56,9 @@ def held(team, holds):
     return team.admin.list("Record", labelSelector=f"{names.HOLDS_LABEL}={holds}")
 
 
-@pytest.fixture(scope="module", autouse=True)
+@pytest.fixture(scope="module")
 def seaweed(tmp_path_factory):
-    """A private SeaweedFS. It takes no write for 15 s, so it starts first and is tested last."""
+    """A private SeaweedFS. It takes no write for its first 15 s."""
     weed = binaries.cached("seaweedfs-4.18", "seaweedfs==4.18") / "weed"
     with ExitStack() as stack:
         listeners = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(8)]
@@ -131,7 +139,7 @@ def test_only_the_verb_at_cluster_scope_prunes_and_never_state(team, cli, archiv
             team.admin.delete(kind, name)
 
 
-@pytest.mark.parametrize("kind", ["folder", "s3"])
+@pytest.mark.parametrize("kind", ["folder", pytest.param("s3", marks=pytest.mark.slow)])
 def test_a_pruned_history_says_so_and_is_whole_with_its_archive(
     team, cli, archivist, run, keys, tmp_path, request, kind
 ):

@@ -252,6 +252,7 @@ def test_evidence_that_waits_for_the_first_commit_is_no_alarm(bare_team, cli):
     assert "there is no history" in cli(bare_team.viewer, "verify", "it", exits=1)
 
 
+@pytest.mark.slow
 def test_a_long_run_verifies_at_every_moment(team):
     chain = [
         applied(f"s{n}", config_map(f"m{n}"), dependsOn=[f"s{n - 1}"] * (n > 0), success=["true"])
