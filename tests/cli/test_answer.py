@@ -1,6 +1,10 @@
 """intentctl answer, and the choices that an approval makes."""
 
+from typer.testing import CliRunner
+
+from intentctl.cli.main import app
 from tests.support import applied, config_map, intent
+from tests.support.commands import flags
 from tests.support.runs import data, decision, submit
 from tests.support.world import computed
 
@@ -32,9 +36,9 @@ def test_an_approval_states_the_option_and_answers_that_its_decision_asks_for(te
         team, computed("tests", {"passed": 12}), applied("a", chosen), reservedDecisions=[gate]
     )
     approve = "approve", "it", "--digest", run.asks()["digest"]
-    refusal = team.approver.intentctl(*approve, check=False)
+    refusal = CliRunner().invoke(app, [*approve, *flags(team.approver)], catch_exceptions=False)
     assert "canary: A tenth" in refusal.stdout and "passed = 12" in refusal.stdout
-    assert "--option" in refusal.stderr
+    assert refusal.exit_code == 1 and "--option" in refusal.stderr
     assert "one of" in cli(team.approver, *approve, "--option=all", exits=1)
     assert not team.admin.list("Approval")
     cli(team.approver, *approve, "--option=canary", "--answer", "share=10")

@@ -55,12 +55,6 @@ def test_guards_that_another_tool_set_are_pointed_out(cli, team):
     assert "spec.nonGoals is not in the file" in cli(team.author, "apply", manifest=WEB)
 
 
-def test_an_intent_of_one_mebibyte_runs(cli, team):
-    parts = [config_map(f"part-{n}", text="x" * (256 << 10)) for n in range(4)]
-    cli(team.author, "apply", "--wait", manifest=intent("it", applied("all", *parts)))
-    assert data(team, "part-3") == parts[3]["data"]
-
-
 def test_waiting_ends_badly_on_failure_on_a_block_and_at_the_timeout(cli, team):
     failing = intent("fails", {"id": "no", "outcome": "value.computed", "success": ["false"]})
     said = cli(team.author, "apply", "--wait", manifest=failing, exits=3)

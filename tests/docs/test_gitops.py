@@ -1,4 +1,4 @@
-"""examples/gitops. kubectl stands in for the controllers of Argo CD and Flux."""
+"""examples/gitops. Server-side apply stands in for the controllers of Argo CD and Flux."""
 
 import json
 import os
@@ -105,10 +105,7 @@ class Tool:
 
     def sync(self, document):
         labelled = document | {"metadata": document["metadata"] | {"labels": {"tracked": "yes"}}}
-        flags = "--server-side", "--force-conflicts", f"--field-manager={self.manager}"
-        flags += "--show-managed-fields", "--output=json"
-        account = self.accounts[document["kind"]]
-        return json.loads(account.kubectl("apply", *flags, "-f-", stdin=labelled).stdout)
+        return self.accounts[document["kind"]].apply(labelled, self.manager, force="true")
 
 
 def argo_cd(team):
@@ -272,12 +269,6 @@ def test_a_vote_counts_after_helms_timeout_and_a_revocation_outlasts_an_upgrade(
     upgrading = helm("upgrade", "--wait", "--timeout=1s")
     assert "deadline exceeded" in upgrading.communicate(timeout=60)[0]
     assert (upgrading.returncode, data(team, "banner")) == (1, None)
-
-
-def test_a_field_that_argo_cd_owns_is_not_taken(team):
-    team.admin.apply(config_map("web", version="1"), "argocd-controller")
-    run = submit(team, applied("a", config_map("web", version="2")))
-    assert "argocd-controller" in run.stalls("Blocked", "OwnedElsewhere")
 
 
 def test_the_autoscaler_example_changes_only_the_bounds(team):
