@@ -163,5 +163,6 @@ def test_an_authors_text_stays_text_and_fakes_no_line(team, terminal):
     screen.expect("[y/N]")
     rows = COLOUR.sub("", screen.output).split("\r\n")
     assert all(row.isprintable() and cell_len(row) <= 80 for row in rows)
-    assert all(row.startswith(("  │ ", "    + ")) for row in rows if "FAKE" in row)
+    faked = [row for row in rows if "FAKE" in row]
+    assert len(faked) >= 3 * 25 and all(row.startswith(("  │ ", "    + ")) for row in faked)
     assert sum("[red]a[/red] :smile:" in row for row in rows) == 3

@@ -1,7 +1,5 @@
 """intentctl grant: what it prints is enough, and nothing in it is to spare."""
 
-import json
-
 import pytest
 import yaml
 
@@ -60,9 +58,9 @@ def without(items, resource, verb):
 
 
 def watches(team, account):
-    lines = (team.admin.stack.root / "logs/audit.log").read_text().splitlines()[:-1]
     user = account_user(team.namespace, account)
-    events = (json.loads(line) for line in lines if user in line and "/configmaps?" in line)
+    own = (e for e in team.audited() if e.get("impersonatedUser", {}).get("username") == user)
+    events = (event for event in own if "/configmaps?" in event["requestURI"])
     return {event["responseStatus"]["code"] for event in events if "responseStatus" in event}
 
 

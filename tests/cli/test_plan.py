@@ -12,7 +12,7 @@ from intentctl.cli.views.comment import comment
 from intentctl.client.forecasts import Forecast
 from intentctl.compiler.certificate import certify
 from intentctl.compiler.graph import Graph
-from tests.support import applied, config_map, intent, manifest, policy
+from tests.support import applied, config_map, intent, manifest
 from tests.support.runs import data, decision, submit
 
 
@@ -102,11 +102,11 @@ def test_an_author_learns_that_the_intent_breaks_its_own_non_goal(cli, team):
     assert "NonGoalViolated: goal drop: delete ConfigMap" in said
 
 
-def test_a_policy_refuses_a_plan(cli, team):
+def test_a_policy_refuses_a_plan(cli, team, enact):
     guard = {"id": "small", "rule": "size(action.object.data) < 2"}
-    team.admin.create(policy(team.namespace, namespaces=[team.namespace], constraints=[guard]))
+    name = enact(constraints=[guard])
     wanted = intent("it", applied("web", config_map("web", a="1", b="2")))
-    assert f"{team.namespace}/small" in cli(team.admin, "plan", manifest=wanted, exits=3)
+    assert f"{name}/small" in cli(team.admin, "plan", manifest=wanted, exits=3)
 
 
 @pytest.mark.parametrize("by", ["impersonation", "review"])

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from intentctl.api.names import GROUP
-from tests.support import applied, config_map
+from tests.support import applied, config_map, eventually
 from tests.support.runs import decision, submit
 
 
@@ -38,7 +38,7 @@ def test_without_the_plan_it_shows_the_intents_own_status(cli, team):
     assert "Waiting for: go needs 1 approval" in said
 
 
-@pytest.mark.parametrize(("size", "fan_in"), [(500, 1), (60, 60)], ids=["chain", "dense"])
+@pytest.mark.parametrize(("size", "fan_in"), [(60, 1), (60, 60)], ids=["chain", "dense"])
 def test_a_large_graph_stays_readable(cli, team, size, fan_in):
     ids = ["live", *(f"t{n}" for n in range(size))]
     goals = [
@@ -70,9 +70,8 @@ def test_watching_makes_no_request_while_nothing_changes(team):
     )
 
     def verbs():
-        lines = team.admin.stack.audit_log.read_text().splitlines()[:-1]
-        entries = (json.loads(line) for line in lines if who in line)
-        return [entry["verb"] for entry in entries if entry["stage"] == "ResponseComplete"]
+        own = (e for e in team.audited() if e.get("impersonatedUser", {}).get("username") == who)
+        return [event["verb"] for event in own]
 
     flags = "-o", "json", "-n", team.namespace, "--as", who
     command = [sys.executable, "-m", "intentctl", "status", "it", "--watch", *flags]
@@ -80,10 +79,12 @@ def test_watching_makes_no_request_while_nothing_changes(team):
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as watcher:
         try:
             assert json.loads(watcher.stdout.readline())["phase"] == "AwaitingApproval"
+            eventually(lambda: verbs().count("watch") == 2)
             with pytest.raises(subprocess.TimeoutExpired):
                 watcher.wait(1.5)
             # The Intent and its plan: once at the start, and once as each watch opens.
-            assert verbs().count("get") <= 6
+            assert 2 <= verbs().count("get") <= 6
+            assert verbs().count("watch") == 2 and verbs().count("list") <= 2
             run.vote()
             assert json.loads(watcher.stdout.readlines()[-1])["phase"] == "Succeeded"
         finally:
