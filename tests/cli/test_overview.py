@@ -5,20 +5,11 @@ import time
 
 from intentctl.api.base import timestamp
 from intentctl.client import actuals, health, roster
-from intentctl.client.session import open_session
 from tests.support import applied, approval, config_map, eventually, intent, manifest
+from tests.support.queries import ask
 from tests.support.runs import Run, decision
 
 GATE = decision("go", "a")
-
-
-def ask(who, question):
-    async def asked():
-        where = str(who.stack.kubeconfig), None, who.namespace
-        async with asyncio.timeout(30), open_session(*where, who.user, who.groups) as session:
-            return await question(session)
-
-    return asyncio.run(asked())
 
 
 async def until(listed, check):

@@ -1,21 +1,16 @@
 """Pause, resume, retry and revoke, for a caller who says what they saw."""
 
-import asyncio
-
 import pytest
 
 from intentctl.client import intents
 from intentctl.client.intents import Seen, StaleError
-from intentctl.client.session import Session, open_session
+from intentctl.client.session import Session
 from tests.support import applied, authored, config_map, intent
+from tests.support.queries import ask
 
 
 def run(who, command, seen):
-    async def connected():
-        async with open_session(str(who.stack.kubeconfig), None, who.namespace, who.user) as made:
-            return (await command(made, "web", seen)).result
-
-    return asyncio.run(connected())
+    return ask(who, command, "web", seen).result
 
 
 def submit(team, **spec):

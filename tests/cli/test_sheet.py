@@ -10,40 +10,9 @@ import pytest
 from openpyxl import load_workbook
 
 from intentctl.workbook import exporting, importing
+from tests.cli.book import REVIEWS, Book
 from tests.support import applied, config_map, eventually, manifest
-from tests.support.runs import data, decision, submit
-
-REVIEWS = "Review queue"
-
-
-class Book:
-    def __init__(self, cli, team, path):
-        self.cli, self.team, self.path = cli, team, path
-
-    def export(self, *flags, by=None, exits=0):
-        return self.cli(by or self.team.admin, "sheet", "export", self.path, *flags, exits=exits)
-
-    def rows(self, title):
-        header, *rows = load_workbook(self.path)[title].values
-        return [dict(zip(header, row, strict=True)) for row in rows]
-
-    def write(self, title, name, **cells):
-        book = load_workbook(self.path)
-        header = [cell.value for cell in book[title][1]]
-        row = next(row for row in book[title].iter_rows() if row[0].value == name)
-        for column, value in cells.items():
-            row[header.index(column)].value = value
-        book.save(self.path)
-
-    def forget(self):
-        """As if the file had been sent on, so that only the cluster knows what was done."""
-        self.path.with_name(f".{self.path.name}.imported").unlink(missing_ok=True)
-
-    def take(self, *flags, by=None, exits=0):
-        """Imports. Returns "result: message" by Intent."""
-        arguments = "sheet", "import", self.path, "--yes", "-o", "json", *flags
-        self.said = self.cli(by or self.team.author, *arguments, exits=exits)
-        return {c["intent"]: f"{c['result']}: {c['message']}" for c in self.said["commands"]}
+from tests.support.runs import data, decision, settle, submit
 
 
 @pytest.fixture
@@ -62,7 +31,7 @@ def gated(team, name, value="2", **fields):
 
 def test_the_sheets_show_the_cluster_with_text_as_text_and_no_secret(team, book):
     secret = manifest("v1", "Secret", "key", stringData={"k": "hunter2-value"})
-    team.admin.kubectl("apply", "-f", "-", stdin=secret)
+    team.admin.kubectl("apply", "-f", "-", stdin=secret)  # which copies it into an annotation
     label = manifest("v1", "Secret", "key") | {"metadata": {"name": "key", "labels": {"a": "b"}}}
     patch = {"id": "a", "outcome": "objects.patched", "inputs": {"objects": [label]}}
     submit(team, patch, name="secret").asks()
@@ -234,6 +203,7 @@ def test_an_approval_waits_for_the_pause_beside_it(team, book):
     team.grant(team.approver, ["use"], ["serviceaccounts"], names=["deployer"])
     assert book.take(by=team.approver)["it"].startswith("done")
     run.reaches("Paused")
+    settle(team)
     assert data(team, "it") is None
 
 
@@ -247,6 +217,7 @@ def test_a_pause_of_a_paused_intent_holds_back_no_approval(team, book):
     book.write(REVIEWS, "it", Command="approve")
     book.take(by=team.approver)
     assert [command["result"] for command in book.said["commands"]] == ["already", "done"]
+    settle(team)
     assert data(team, "it") is None
 
 

@@ -12,8 +12,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from intentctl.client.session import open_session
-from intentctl.console.launching import in_background
+from tests.console.client import console
 
 # The first draws the same pages as the others, and builds no window around each.
 PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"
@@ -22,11 +21,6 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 
 def browser_program():
     return next(filter(None, map(shutil.which, PROGRAMS)), None)
-
-
-def console(who):
-    cluster = str(who.stack.kubeconfig), None, who.namespace, who.user, who.groups
-    return in_background(open_session(*cluster))
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from intentctl.api.names import account_user
 from intentctl.dev.stack import Stack
-from tests.console.conftest import QUIET, browser_program, console
+from tests.console.client import console
+from tests.console.conftest import QUIET, browser_program
 from tests.support import Api, applied, config_map, eventually, manifest, policy
 from tests.support.runs import decision, submit
 from tests.support.world import observed

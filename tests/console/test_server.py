@@ -6,39 +6,20 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import psutil
 import pytest
 
 from intentctl.api.names import GROUP
-from intentctl.console.guards import FORM, LONGEST_BODY
+from intentctl.console.guards import LONGEST_BODY
 from intentctl.runtime.rights import Rights
+from tests.console.client import Client
 from tests.support import applied, config_map, eventually
 from tests.support.commands import flags
 from tests.support.runs import data, decision, submit
 
 GO = [decision("go", "live")]
-
-
-class Client:
-    """Sends what the console's own script would. A header set to None is left out."""
-
-    def __init__(self, link):
-        self.host, self.token = urlsplit(link).netloc, link.partition("#token=")[2]
-
-    def __call__(self, path, fields=None, method=None, **headers):
-        own = {"Authorization": f"Bearer {self.token}"}
-        own |= {"Origin": f"http://{self.host}", "Content-Type": FORM} if fields else {}
-        sent = {name: value for name, value in (own | headers).items() if value is not None}
-        connection = HTTPConnection(self.host, timeout=40)
-        body = urlencode(fields) if isinstance(fields, dict) else fields
-        connection.request(method or ("POST" if fields else "GET"), path, body, sent)
-        reply = connection.getresponse()
-        reply.text = reply.read().decode()
-        connection.close()
-        return reply
 
 
 def waiting(team, name="it", **fields):

@@ -3,8 +3,8 @@
 from intentctl.api.names import GROUP
 from intentctl.client import decisions
 from intentctl.client.stakes import Scales, Stake
-from tests.cluster.test_queries import ask
 from tests.support import applied, config_map
+from tests.support.queries import ask
 from tests.support.runs import decision, submit
 
 

@@ -20,9 +20,8 @@ import yaml
 
 from intentctl.api.names import GROUP
 from intentctl.dev.stack import Stack
-from tests.cli.test_sheet import REVIEWS, Book
-from tests.console.conftest import console
-from tests.console.test_server import Client
+from tests.cli.book import REVIEWS, Book
+from tests.console.client import Client, console
 from tests.support import applied, config_map, eventually
 from tests.support.pages import play
 from tests.support.runs import Run, data, decision, submit

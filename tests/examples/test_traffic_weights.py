@@ -7,8 +7,8 @@ from decimal import Decimal
 
 import pytest
 
-from tests.cluster.test_model import completion
 from tests.support import Api, Team, applied, config_map, eventually
+from tests.support.drafts import completion
 from tests.support.examples import follow_readme, running
 from tests.support.operators import Operator
 from tests.support.runs import data, submit
