@@ -171,8 +171,8 @@ def bare_team(bare_api):
 
 @pytest.fixture(scope="session")
 def old_api(running_stack):
-    """A Kubernetes that has no mutating admission policies, with no controller."""
-    with running_stack(controller=False, group="bare", kubernetes="1.31.4") as stack:
+    """The oldest Kubernetes that is supported, with no controller. It has no mutating policies."""
+    with running_stack(controller=False, group="bare", kubernetes="1.30.3") as stack:
         yield Api(stack)
 
 
