@@ -3,6 +3,7 @@
 stack, api, team                 shared, with the controller running and an audit log
 bare_stack, bare_api, bare_team  shared, with no controller
 each_team                        no controller; runs the test on a new and on an old Kubernetes
+each_shared_team                 the same, with one team for a file's tests that change nothing
 borrowed_api, borrowed_old_api   one file's alone, to start and kill controllers on
 new_stack                        private, for a slow test that breaks the control plane or the chart
 """
@@ -22,18 +23,21 @@ from tests.support.lending import lent
 from tests.support.node import Node
 from tests.support.operators import Toolbox
 
-# No test cuts the power, or reads the warnings that type-checking a policy leaves in its status.
+# No test cuts the power, mounts a volume, or reads the warnings that type-checking a policy leaves.
 # The tutorial and the demo run on a stack without these flags.
 FRUGAL = {
     "etcd": ["--unsafe-no-fsync"],
-    "kube-controller-manager": ["--controllers=*,-validatingadmissionpolicy-status-controller"],
+    "kube-controller-manager": [
+        "--controllers=*,-validatingadmissionpolicy-status-controller"
+        ",-persistentvolume-attach-detach-controller"
+    ],
 }
 
 
 # The tests that use one of a group's fixtures run on one worker, which alone starts its stacks.
 GROUPS = {
     "borrowed": {"borrowed_api"},
-    "bare": {"bare_stack", "old_api", "each_team"},
+    "bare": {"bare_stack", "old_api", "each_team", "each_shared_team"},
     "shop": {"shop"},
 }
 # Long work comes first, so that the workers end together.
@@ -196,6 +200,11 @@ def borrowed_old_api(old_api):
 
 @pytest.fixture(params=["bare_api", "old_api"], ids=["new", "old"])
 def each_team(request):
+    return Team(request.getfixturevalue(request.param))
+
+
+@pytest.fixture(scope="module", params=["bare_api", "old_api"], ids=["new", "old"])
+def each_shared_team(request):
     return Team(request.getfixturevalue(request.param))
 
 

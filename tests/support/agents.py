@@ -56,8 +56,7 @@ def _agent(connecting):
 
 
 def token(team, account="agent"):
-    path = team.admin.path("ServiceAccount", account, "token")
-    return team.admin.request("POST", path, {"spec": {}})["status"]["token"]
+    return team.admin.token(account)
 
 
 def kubeconfig(stack, file, user, namespace=None, **cluster):

@@ -48,6 +48,15 @@ def refused(*words):
         assert word in refusal.value.message
 
 
+def refusal_of(request):
+    """Why the API server refuses what `request()` sends, or nothing if it does not."""
+    try:
+        request()
+    except ApiError as error:
+        return error.message
+    return ""
+
+
 class Api:
     """Objects are dicts, named by kind ("ConfigMap"). A refusal raises ApiError.
 
@@ -117,6 +126,11 @@ class Api:
         path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
         review = self.request("POST", path, {"spec": {"resourceAttributes": attributes}})
         return review["status"]["allowed"]
+
+    def token(self, account):
+        """A new token of a service account."""
+        path = self.path("ServiceAccount", account, "token")
+        return self.request("POST", path, {"spec": {}})["status"]["token"]
 
     def request(self, method, path, body=None, content_type="application/json", **query):
         url = f"{path}?{urlencode(query)}" if query else path

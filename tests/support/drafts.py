@@ -1,13 +1,13 @@
 """A model's answers, and a menu with the chart's Recipes."""
 
 import json
-from pathlib import Path
 
 import yaml
 
 from intentctl.language.menu import menu
+from tests.support.checkout import ROOT
 
-RECIPES = Path(__file__).parents[2] / "charts/intent-controller/recipes"
+RECIPES = ROOT / "charts/intent-controller/recipes"
 
 
 def shipped(*more, offers=None):
@@ -30,9 +30,14 @@ def reading(*goals, **fields):
     return {"goals": [*goals], "forbid": [], "needsApproval": False, "leftOut": []} | fields
 
 
-def completion(answer, finish="stop"):
-    content = answer if isinstance(answer, str) else json.dumps(answer)
-    return {"choices": [{"message": {"content": content}, "finish_reason": finish}]}
+def completion(answer=None, finish="stop", **message):
+    """A chat completion. An answer that is not text is written as JSON."""
+    content = answer if isinstance(answer, str | None) else json.dumps(answer)
+    return {
+        "model": "small-0611",
+        "choices": [{"message": {"content": content, **message}, "finish_reason": finish}],
+        "usage": {"prompt_tokens": 20, "completion_tokens": 5, "total_tokens": 25},
+    }
 
 
 def saying(*readings):

@@ -29,8 +29,8 @@ class WatchProxy:
         self._sent = defaultdict(list)
 
     @contextmanager
-    def running(self):
-        """Starts the stack's controller behind the proxy."""
+    def running(self, controller=True):
+        """Points the controller's kubeconfig at the proxy, and starts the stack's controller."""
         config = yaml.safe_load(self._stack.controller_kubeconfig.read_text())
         (cluster,) = config["clusters"]
         thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -38,7 +38,8 @@ class WatchProxy:
         cluster["cluster"] = {"server": self._await(self._start(cluster["cluster"]))}
         self._stack.controller_kubeconfig.write_text(yaml.safe_dump(config))
         try:
-            self._stack.start_controller()
+            if controller:
+                self._stack.start_controller()
             yield self
         finally:
             self._stack.kill_controller()

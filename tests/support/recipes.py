@@ -2,7 +2,7 @@
 
 from intentctl.api.names import API_VERSION
 from intentctl.compiler.graph import revision
-from tests.support.manifests import manifest
+from tests.support.manifests import applied, config_map, manifest
 
 
 def recipe(provides, *goals, version="1.0.0", name=None, takes=(), **spec):
@@ -29,3 +29,9 @@ def proposal(stored, *tasks, name="proposal.it", intent_hash=None, **fields):
         "proposal": bound | {"tasks": [*tasks]} | fields,
     }
     return manifest(API_VERSION, "TaskGraph", name, spec=spec)
+
+
+def publishing(edition):
+    page = config_map("page", text="${{ params.text }}", edition=edition)
+    outputs = {"objects": "${{ goals.page.outputs.objects }}"}
+    return recipe("site.published", applied("page", page), takes=["text"], outputs=outputs)

@@ -14,6 +14,7 @@ from intentctl.api.names import SYSTEM_NAMESPACE
 from intentctl.dev.chart import CHART
 from intentctl.dev.processes import Daemon
 from intentctl.dev.stack import free_port
+from tests.support.agents import kubeconfig
 from tests.support.api import eventually
 
 RELEASE = ("intentctl", "--namespace", SYSTEM_NAMESPACE)
@@ -54,10 +55,10 @@ def replica(api, deployment):
         for name in ("logs", "run"):
             (root / name).mkdir()
         home = api.within(deployment["metadata"]["namespace"])
-        (root / "kubeconfig").write_text(_kubeconfig(home, pod["serviceAccountName"]))
+        user = {"token": home.token(pod["serviceAccountName"])}
         variables |= {
             "INTENTCTL_LISTEN": f"127.0.0.1:{port}",
-            "KUBECONFIG": str(root / "kubeconfig"),
+            "KUBECONFIG": kubeconfig(api.stack, root / "kubeconfig", user),
             "PATH": str(Path(sys.executable).parent),
             "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
         }
@@ -71,13 +72,6 @@ def replica(api, deployment):
             yield process
         finally:
             process.stop(grace=pod["terminationGracePeriodSeconds"])
-
-
-def _kubeconfig(api, account):
-    config = yaml.safe_load(api.stack.kubeconfig.read_text())
-    issued = api.request("POST", api.path("ServiceAccount", account, "token"), {"spec": {}})
-    config["users"][0]["user"] = {"token": issued["status"]["token"]}
-    return yaml.safe_dump(config)
 
 
 def _answers(process, port, path):

@@ -28,6 +28,13 @@ def gated(team, name="it", **fields):
     return submit(team, goal, name=name, reservedDecisions=[decision("go", "a", **fields)])
 
 
+def half_gated(team, name="it", quorum=1, **spec):
+    """Submits an Intent that makes the ConfigMap `a`, and after the decision `go` makes `b`."""
+    goals = applied("a", config_map("a")), applied("b", config_map("b"), dependsOn=["a"])
+    gate = decision("go", "b", quorum=quorum)
+    return submit(team, *goals, name=name, reservedDecisions=[gate], **spec)
+
+
 class Run:
     def __init__(self, team, name):
         self.team, self.name, self.admin = team, name, team.admin
@@ -128,6 +135,11 @@ class Run:
     def events(self):
         """The names of the ledger's entries, in order."""
         return [json.loads(line)["event"] for line in self.lines()]
+
+    def evidence(self, event):
+        """That of the one entry of this name."""
+        (entry,) = (e for e in map(json.loads, self.lines()) if e["event"] == event)
+        return entry["evidence"]
 
 
 def data(team, name):

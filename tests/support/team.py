@@ -39,10 +39,11 @@ class Team:
         self.bind("intentctl-approver", self.approver, self.second_approver)
         self.bind("intentctl-viewer", self.viewer)
         workloads = ["", "apps", "batch", "networking.k8s.io", "policy", "autoscaling"]
-        self.grant(self.deployer, ["*"], ["*"], groups=workloads, role="deployer")
-        for author in (self.author, self.agent):
-            self.grant(author, ["use"], ["serviceaccounts"], names=["deployer"])
-        eventually(lambda: self.viewer.can("get", "intents", GROUP))
+        self._role("Role", "deployer", [self.deployer], ["*"], ["*"], workloads)
+        authors = self.author, self.agent
+        self._role("Role", "authors", authors, ["use"], ["serviceaccounts"], [""], ["deployer"])
+        # The server learns of roles, and of bindings, in the order of their making.
+        eventually(lambda: self.agent.can("use", "serviceaccounts", "", "deployer"), interval=0.01)
 
     def audited(self):
         """The audit log's events in the namespace. What is older than the team is not read."""
@@ -70,11 +71,21 @@ class Team:
     def grant(self, who, verbs, resources, groups=("",), names=(), role=None, cluster=False):
         """Grants one rule in the namespace, or in the cluster, and waits until it takes effect."""
         kind, role = "ClusterRole" if cluster else "Role", role or _unique("grant")
-        rule = {"apiGroups": groups, "resources": resources, "verbs": verbs, "resourceNames": names}
-        self.admin.create(manifest(f"{RBAC}/v1", kind, role, rules=[rule]))
-        self._bind(f"{kind}Binding", role, kind, role, [who])
+        self._role(kind, role, [who], verbs, resources, groups, names)
         asking = who.within("" if cluster else self.namespace)
         eventually(lambda: asking.can(verbs[0], resources[0], groups[0], *names[:1]), interval=0.01)
+
+    def forbid_watching(self, *resources):
+        """Leaves the deployer these core resources, with no watch to tell of a change to them."""
+        verbs = ["get", "create", "patch", "delete"]
+        rule = {"apiGroups": [""], "resources": resources, "verbs": verbs}
+        self.admin.patch("Role", "deployer", {"rules": [rule]})
+        eventually(lambda: not self.deployer.can("watch", resources[0]), interval=0.01)
+
+    def _role(self, kind, name, who, verbs, resources, groups, names=()):
+        rule = {"apiGroups": groups, "resources": resources, "verbs": verbs, "resourceNames": names}
+        self.admin.create(manifest(f"{RBAC}/v1", kind, name, rules=[rule]))
+        self._bind(f"{kind}Binding", name, kind, name, who)
 
     def _bind(self, kind, name, role_kind, role, who):
         reference = {"apiGroup": RBAC, "kind": role_kind, "name": role}
