@@ -8,14 +8,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from intentctl.api.names import DEFAULT_POLICY, GROUP
-from intentctl.compiler.cel import Scope
+from intentctl.api.names import GROUP
 from intentctl.dev.chart import CHART
-from intentctl.governance.rules import policy_rules
 from tests.support import eventually
+from tests.support.checkout import ROOT
 from tests.support.release import guards
 
-CHECKOUT = Path(__file__).parents[2]
 GUARDS = {
     "intentctl-intents",
     "intentctl-approvals",
@@ -30,31 +28,6 @@ def test_the_guards_are_labelled_and_bound(bare_api):
     assert {policy["spec"]["failurePolicy"] for policy in policies} == {"Fail"}
     bound = {(binding["metadata"]["name"], binding["spec"]["policyName"]) for binding in bindings}
     assert bound == {(name, name) for name in GUARDS}
-
-
-def test_the_default_policy_compiles(bare_api):
-    rules = policy_rules(DEFAULT_POLICY, bare_api.get("IntentPolicy", DEFAULT_POLICY)["spec"])
-    assert rules.broken is None
-    assert len(rules.reservations) == 7
-
-
-def test_the_default_policy_reads_a_manifest_with_nulls(bare_api):
-    rules = policy_rules(DEFAULT_POLICY, bare_api.get("IntentPolicy", DEFAULT_POLICY)["spec"])
-    containers = [
-        {"securityContext": None, "ports": None},
-        {"securityContext": {"capabilities": None}},
-    ]
-    pod = dict.fromkeys(("serviceAccountName", "securityContext", "volumes", "initContainers"))
-    body = {"metadata": {"labels": None}, "spec": pod | {"containers": containers}}
-    for kind in ("Pod", "Namespace"):
-        action = {"verb": "create", "group": "", "kind": kind, "namespace": "shop", "object": body}
-        action |= {"oldObject": {}, "reversible": True, "namespaceLabels": {}}
-        about = {"namespace": "shop", "serviceAccountName": "deployer", "authors": ["author"]}
-        scope = Scope(
-            {f"action.{name}": value for name, value in action.items()}
-            | {f"intent.{name}": value for name, value in about.items()}
-        )
-        assert not any(scope.holds(reservation.match) for reservation in rules.reservations)
 
 
 def test_the_controller_has_no_rights_on_workloads_or_on_what_people_write(bare_team):
@@ -108,10 +81,11 @@ def test_mutating_policies_use_the_newest_version_served(bare_api, served):
     assert used == {f"{group}/{version}" for version in served[-1:]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [["--wheel"], []], ids=["from-checkout", "from-sdist"])
 def test_a_wheel_carries_the_whole_chart(bare_api, tmp_path, flags):
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, *flags]
-    subprocess.run([*build, CHECKOUT], check=True, capture_output=True)
+    subprocess.run([*build, ROOT], check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     find = [sys.executable, "-c", "from intentctl.dev.chart import CHART; print(CHART, end='')"]

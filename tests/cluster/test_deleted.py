@@ -1,5 +1,7 @@
 """objects.deleted and pods.evicted: exactly the uids that were judged."""
 
+import pytest
+
 from tests.support import config_map, eventually, manifest
 from tests.support.runs import data, submit
 from tests.support.world import deleted, deployment, goal, make_ready, meta, pods, says, writes
@@ -123,3 +125,20 @@ def test_an_eviction_is_judged_as_a_delete(team):
     submit(team, evict, nonGoals=[rule]).stalls("Blocked", "NonGoalViolated")
     submit(team, evict).approve_until("Succeeded")
     assert team.admin.list("Pod") == []
+
+
+@pytest.mark.parametrize("outcome", ["objects.deleted", "pods.evicted"])
+def test_a_successor_that_no_watch_has_reported_is_spared_by_the_request_itself(team, outcome):
+    team.forbid_watching("pods", "pods/eviction")
+    named = manifest("v1", "Pod", "p")
+    pod = named | {"spec": {"containers": [{"name": "app", "image": "app:1"}]}}
+    eventually(lambda: team.admin.create(pod))  # once the namespace has its default account
+    run = submit(team, goal("g", outcome, {"objects": [named]}))
+    asks = [run.asks(f"intentctl-default/{name}") for name in ("irreversible", "deletion")]
+    run.vote(asks[0])
+    eventually(lambda: len(run.status["pendingDecisions"]) == 1)
+    team.admin.delete("Pod", "p")
+    successor = team.admin.create(pod)
+    run.vote(asks[1])
+    run.asks(asks[1]["id"], other_than=asks[1])
+    assert uids(team.admin.list("Pod")) == uids([successor])

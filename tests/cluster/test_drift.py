@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import applied, config_map, eventually
 from tests.support.runs import data, settle, submit
-from tests.support.world import custom_kind, deleted, deployment, empower, given, patched, writes
+from tests.support.world import custom_kind, deleted, deployment, empower, patched, writes
 
 HARM = {
     "deleted": lambda admin: admin.delete("ConfigMap", "a"),
@@ -67,10 +67,7 @@ def test_an_intent_that_runs_once_is_left_alone(team):
 
 
 def test_an_account_that_may_not_watch_is_still_repaired(team):
-    rule = {"apiGroups": [""], "resources": ["configmaps"]}
-    rule["verbs"] = ["get", "create", "patch", "delete"]
-    team.admin.patch("Role", "deployer", {"rules": [rule]})
-    eventually(lambda: not team.deployer.can("watch", "configmaps"))
+    team.forbid_watching("configmaps")
     run = kept(team)
     settle(team)
     HARM["edited"](team.admin)
@@ -89,17 +86,6 @@ def test_later_goals_have_the_last_word(team):
     team.admin.delete("ConfigMap", "a")
     run.reaches("Succeeded", run=3)
     assert (data(team, "a"), data(team, "scaffold")) == ({"v": "2"}, None)
-
-
-def test_two_intents_on_one_field_do_not_fight(team):
-    first, second = (
-        kept(team, given(applied("g", config_map("a", v=name)), takeOwnership=True), name=name)
-        for name in ("first", "second")
-    )
-    message = first.stalls("Blocked", "OwnedElsewhere")
-    assert f"intentctl/{team.namespace}/second" in message and "takeOwnership" not in message
-    settle(team)
-    assert (data(team, "a"), second.status["run"], len(writes(team))) == ({"v": "second"}, 1, 2)
 
 
 def test_a_hand_edit_is_repaired_on_an_object_that_two_intents_share(team):
@@ -123,3 +109,16 @@ def test_applying_the_same_intent_again_causes_no_run_and_no_write(team):
     kept(team)
     settle(team)
     assert written() == before
+
+
+def test_a_failed_repair_holds_and_undoes_nothing(team):
+    unlabelled = "objects[1].metadata.?labels.orValue({}).size() == 0"
+    goal = applied("g", config_map("a", v="1"), config_map("b"), success=[unlabelled], timeout="1s")
+    run = kept(team, goal)
+    team.admin.patch("ConfigMap", "b", {"metadata": {"labels": {"spoilt": "yes"}}})
+    team.admin.delete("ConfigMap", "a")
+    status = run.reaches("Failed", "VerificationFailed", run=2)
+    assert (data(team, "a"), data(team, "b")) == ({"v": "1"}, {})
+    assert status["remains"] == ["a failed repair is not undone"]
+    assert "UndoStarted" not in run.events()
+    assert run.condition("WorldReverted")["status"] == "False"

@@ -4,7 +4,9 @@ import pytest
 
 from tests.support import Team, applied, config_map, eventually, manifest
 from tests.support.runs import data, decision, settle, submit
+from tests.support.world import deployment
 
+PRIVILEGED = {"name": "app", "image": "app:1", "securityContext": {"privileged": True}}
 WRITES = "action.verb != 'get'"
 
 
@@ -162,6 +164,7 @@ def pod(**spec):
     [
         (applied("g", pod(serviceAccountName="deployer")), "own-account"),
         (applied("g", pod(serviceAccountName="agent", hostNetwork=True)), "host-privileges"),
+        (applied("g", deployment("web", PRIVILEGED, replicas=0)), "host-privileges"),
         (applied("g", manifest("v1", "Secret", "s")), "irreversible"),
         (applied("g", config_map("a"), irreversible=True), "irreversible"),
         (applied("g", manifest("rbac.authorization.k8s.io/v1", "Role", "r")), "access-control"),
