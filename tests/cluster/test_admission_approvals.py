@@ -22,9 +22,9 @@ def test_a_true_identity_is_accepted_with_any_of_its_groups(each_team):
 @pytest.mark.parametrize(
     "forged", [vote("on-call"), vote("release-manager", ["sre"])], ids=["name", "group"]
 )
-def test_a_forged_identity_is_refused(each_team, forged):
+def test_a_forged_identity_is_refused(each_shared_team, forged):
     with refused(POLICY, "spec.approver must be the caller"):
-        each_team.approver.create(forged)
+        each_shared_team.approver.create(forged)
 
 
 def test_approve_is_needed_on_the_very_intent(each_team):

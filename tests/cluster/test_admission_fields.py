@@ -41,36 +41,38 @@ def parts(value, place=""):
 
 
 @pytest.mark.parametrize("complete", COMPLETE, ids=lambda body: body["kind"])
-def test_a_plain_post_is_refused_at_every_level(each_team, complete):
-    each_team.admin.create(complete, dryRun="All")
+def test_a_plain_post_is_refused_at_every_level(each_shared_team, complete):
+    each_shared_team.admin.create(complete, dryRun="All")
     for place, _ in parts(complete):
         body = copy.deepcopy(complete)
         dict(parts(body))[place]["mispelt"] = {"id": "x"}
         with refused(f"unknown field {place}mispelt;"):
-            each_team.admin.create(body, dryRun="All")
+            each_shared_team.admin.create(body, dryRun="All")
 
 
 @pytest.mark.parametrize("flag", ["--validate=true", "--validate=false", "--server-side"])
-def test_kubectl_apply_is_refused_on_create_and_on_edit(each_team, flag):
+def test_kubectl_apply_is_refused_on_create_and_on_edit(bare_team, flag):
     misspelt = INTENT | {"spec": INTENT["spec"] | {"nongoals": GUARDS["nonGoals"]}}
     for _ in ("create", "edit"):
-        done = each_team.admin.kubectl("apply", flag, "-f", "-", stdin=misspelt, check=False)
+        done = bare_team.admin.kubectl("apply", flag, "-f", "-", stdin=misspelt, check=False)
         assert done.returncode
         assert "unknown field spec.nongoals; the fields here are" in done.stderr
-        each_team.admin.kubectl("apply", flag, "-f", "-", stdin=INTENT)
+        bare_team.admin.kubectl("apply", flag, "-f", "-", stdin=INTENT)
 
 
-def test_a_flood_of_unknown_fields_is_refused(each_team):
+def test_an_edit_is_refused(each_team):
+    each_team.admin.apply(INTENT)
+    with refused("unknown field spec.nongoals; the fields here are"):
+        each_team.admin.patch("Intent", "web", {"spec": {"nongoals": GUARDS["nonGoals"]}})
+
+
+def test_a_flood_of_unknown_fields_is_refused(each_shared_team):
     flood = INTENT | {"spec": INTENT["spec"] | {f"f{n}": 0 for n in range(2000)}}
     with refused("this Intent has an unknown field"):
-        each_team.admin.create(flood)
+        each_shared_team.admin.create(flood)
 
 
-@pytest.mark.parametrize(
-    "each_team",
-    [pytest.param("bare_api", id="new"), pytest.param("old_api", id="old", marks=pytest.mark.slow)],
-    indirect=True,
-)
+@pytest.mark.slow
 def test_the_largest_intent_stays_within_the_cost_budget(each_team):
     options = {"description": "x" * 60, "dependsOn": [], "success": [], "timeout": "1m"}
     options |= {"wait": True, "irreversible": True, "keep": True}

@@ -1,10 +1,13 @@
 """Who may write an Intent, and who is then named as its author."""
 
+from itertools import product
+
 import pytest
 import yaml
 
 from intentctl.api.names import AUTHORS, RETRY, join_authors, split_authors
 from tests.support import Team, applied, authored, config_map, eventually, intent, refused
+from tests.support.world import meta
 
 POLICY = "'intentctl-intents'"
 EDIT = {"spec": {"lifecycle": "Once"}}
@@ -59,6 +62,13 @@ def written(each_team):
     return each_team
 
 
+@pytest.fixture(scope="module")
+def unchanged(each_shared_team):
+    """As `written`, with an editor who lacks `use`, for tests whose every change is refused."""
+    each_shared_team.agent.create(authored(web(), each_shared_team.agent.user))
+    return each_shared_team, editor_without_use(each_shared_team)
+
+
 def test_use_is_needed_on_the_very_account(each_team):
     other = web(authorization={"serviceAccountName": "agent"})
     with refused(POLICY, "resourceNames: [agent], verbs: [use]"):
@@ -66,9 +76,10 @@ def test_use_is_needed_on_the_very_account(each_team):
 
 
 @each(AUTHORING)
-def test_authoring_needs_use(written, change):
+def test_authoring_needs_use(unchanged, change):
+    team, editor = unchanged
     with refused(POLICY, "may not use the service account deployer"):
-        change_as(editor_without_use(written), change, written.agent.user, "editor")
+        change_as(editor, change, team.agent.user, "editor")
 
 
 def test_leaving_revoked_needs_use(written):
@@ -116,16 +127,16 @@ class TestWithoutMutatingPolicies:
         body["metadata"]["annotations"] = yaml.safe_load(line)
         assert authors(who.create(body)) == (name,)
 
-    @each(AUTHORING)
-    def test_no_author_can_be_left_out_or_invented(self, team, change):
+    def test_no_author_can_be_left_out_or_invented(self, team):
         agent = team.agent.user
-        for named in ([agent], ["author"], [agent, "author", "on-call"], []):
+        wrong = [agent], ["author"], [agent, "author", "on-call"], []
+        for change, named in product(AUTHORING.values(), wrong):
             with refused(POLICY, f'{AUTHORS}: "{agent},author"'):
                 change_as(team.author, change, *named)
 
-    @each(OTHER)
-    def test_other_writes_cannot_touch_the_authors(self, team, change):
-        for named in (["author"], [team.agent.user, "author"], []):
+    def test_other_writes_cannot_touch_the_authors(self, team):
+        wrong = ["author"], [team.agent.user, "author"], []
+        for change, named in product(OTHER.values(), wrong):
             with refused(POLICY, "leave the authors as they are"):
                 change_as(team.author, change, *named)
 
@@ -154,14 +165,19 @@ class TestWithoutMutatingPolicies:
         assert authors(change_as(team.author, EDIT, *both)) == both
 
 
-@pytest.mark.parametrize("verb", [["apply"], ["apply", "--server-side"], ["replace"]], ids=" ".join)
+@pytest.mark.parametrize("verb", ["apply", "server-side", "replace"])
 class TestWithMutatingPolicies:
     @staticmethod
     def write(who, verb, body):
-        if verb == ["replace"] and not who.find("Intent", "web"):
-            verb = ["create"]
-        who.kubectl(*verb, "-f", "-", stdin=body)
-        return who.get("Intent", "web")
+        """Only a client-side apply is more than one plain request."""
+        if verb == "apply":
+            who.kubectl("apply", "-f", "-", stdin=body)
+            return who.get("Intent", "web")
+        if verb == "server-side":
+            return who.apply(body)
+        if not (stored := who.find("Intent", "web")):
+            return who.create(body)
+        return who.replace(meta(body, resourceVersion=stored["metadata"]["resourceVersion"]))
 
     def test_authors_accumulate_until_success(self, bare_team, verb):
         agent, author = bare_team.agent, bare_team.author

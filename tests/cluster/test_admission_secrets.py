@@ -38,9 +38,9 @@ WITH_VALUES = {
 
 
 @pytest.mark.parametrize("objects", WITH_VALUES.values(), ids=WITH_VALUES)
-def test_secret_values_are_refused_and_not_repeated(each_team, objects):
+def test_secret_values_are_refused_and_not_repeated(each_shared_team, objects):
     with refused("'intentctl-intents'", "goal second holds the values of a Secret") as refusal:
-        submit(each_team, objects)
+        submit(each_shared_team, objects)
     assert VALUE not in refusal.value.message
 
 
@@ -51,14 +51,14 @@ def test_an_edit_cannot_add_secret_values(each_team):
         each_team.author.patch("Intent", "web", edit)
 
 
-def test_what_is_too_deep_or_long_to_check_is_refused(each_team):
+def test_what_is_too_deep_or_long_to_check_is_refused(each_shared_team):
     many = [{}] * (MAX_OBJECTS + 1)
     for objects in ([listed(listed(secret(data={"k": VALUE})))], many, [listed(*many)]):
         with refused(f"goal second has more than {MAX_OBJECTS} objects", "List inside a List"):
-            submit(each_team, objects)
+            submit(each_shared_team, objects)
 
 
-def test_anything_else_is_left_to_the_controller(each_team):
+def test_anything_else_is_left_to_the_controller(each_shared_team):
     junk = [None, 1, 1.5, True, "text", [], [[]], {}]
     for objects in (
         "${{ goals.first.outputs.objects }}",
@@ -76,4 +76,4 @@ def test_anything_else_is_left_to_the_controller(each_team):
         [manifest("example.com/v1", "Secret", "s", data={"k": "v"})],
         [config_map("c")] * MAX_OBJECTS,
     ):
-        assert submit(each_team, objects)["spec"]["goals"][1]["inputs"]["objects"] == objects
+        assert submit(each_shared_team, objects)["spec"]["goals"][1]["inputs"]["objects"] == objects

@@ -1,7 +1,5 @@
 """A faulty Intent starts nothing, and its message names the place."""
 
-import pytest
-
 from tests.support import applied, config_map, manifest
 from tests.support.runs import data, submit
 from tests.support.world import computed, given, goal, meta, observed, patched, writes
@@ -41,11 +39,11 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_is_named_and_nothing_runs(team, fault):
-    goals, words = FAULTS[fault]
-    run = submit(team, applied("fine", config_map("fine")), *goals)
-    assert words in run.stalls("Blocked", "InvalidSpec")
+def test_each_fault_is_named_and_nothing_runs(team):
+    fine = applied("fine", config_map("fine"))
+    runs = [submit(team, fine, *goals, name=fault) for fault, (goals, _) in FAULTS.items()]
+    for run in runs:
+        assert FAULTS[run.name][1] in run.stalls("Blocked", "InvalidSpec"), run.name
     assert writes(team) == []
 
 

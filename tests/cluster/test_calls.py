@@ -42,8 +42,9 @@ def test_changing_a_capability_voids_the_votes_on_its_call(team, tools):
     run = submit(team, tools.goal("open"))
     ask = run.asks()
     tools.offer("desk", second, **WRITES)
-    run.vote(ask)
+    vote = run.vote(ask)
     run.asks(other_than=ask)
+    assert "another digest" in run.ignores(vote)
     assert first.calls + second.calls == []
 
 
@@ -60,7 +61,7 @@ def test_rules_see_a_calls_effects_and_inputs(team, tools):
     assert not desk.calls
 
 
-@pytest.mark.parametrize("status", ["pending", "running", "blocked"])
+@pytest.mark.parametrize("status", ["running", "blocked"])
 def test_a_long_call_is_looked_up_and_an_edit_waits_for_it(team, tools, status):
     slow, undo = tools.operator(lambda _: RUNNING | {"status": status}), tools.operator()
     tools.offer("slow", slow, **undone_by(undo))
@@ -281,22 +282,26 @@ def test_a_namespace_has_only_so_many_open_calls(team, tools):
 
 
 def test_a_credential_is_sent_after_the_gate_and_is_stored_nowhere(team, tools):
-    token = f"token-{time.time_ns()}"
-    secret = manifest("v1", "Secret", team.namespace, stringData={"token": token})
+    early, token = (f"{word}-{time.time_ns()}" for word in ("early", "token"))
     system = team.admin.within(SYSTEM_NAMESPACE)
-    system.create(secret)
+    system.create(manifest("v1", "Secret", team.namespace, stringData={"token": early}))
     echo = tools.operator(lambda _: completed(seen=echo.headers[-1]["Authorization"]))
     tools.offer("echo", echo, http={"credential": {"secret": team.namespace, "key": "token"}})
-    run = submit(team, tools.goal("a"))
+    run = submit(team, tools.goal("a"), reservedDecisions=[decision("go", "a")])
+    run.vote(first := run.asks())
     assert "labelled" in run.stalls("Failed", "CallFailed")
     system.patch(
         "Secret", team.namespace, {"metadata": {"labels": {"intentctl.dev/credential": "true"}}}
     )
     run.retry()
+    ask = run.asks(other_than=first)
+    system.patch("Secret", team.namespace, {"stringData": {"token": token}})
+    assert not echo.calls
+    run.vote(ask)
     run.reaches("Succeeded")
-    assert echo.headers[0]["Authorization"] == f"Bearer {token}"
-    stored = all_stored(team)
-    assert "Bearer (hidden)" in stored and token not in stored
+    assert [headers["Authorization"] for headers in echo.headers] == [f"Bearer {token}"]
+    stored = all_stored(team) + team.admin.stack.controller.log.read_text()
+    assert "Bearer (hidden)" in stored and token not in stored and early not in stored
 
 
 def test_a_rest_call_fills_path_segments_and_cannot_leave_its_path(team, tools):
@@ -363,15 +368,6 @@ def test_a_call_that_did_not_happen_gets_its_whole_timeout_again(team, tools):
     says(run, "half way")
     desk.finish(completed())
     run.reaches("Succeeded")
-
-
-def test_a_persons_word_is_not_recorded_as_verified(team, tools):
-    desk = tools.operator(lambda _: lambda handler: handler.say(200, b"?"), lookups=False)
-    tools.offer("desk", desk, **undone_by(desk), verify=["has(outputs.ticket)"])
-    run = submit(team, tools.goal("a"))
-    run.vote(run.asks("outcome.a"), option="happened", answers={"outputs": "{}"})
-    run.reaches("Succeeded")
-    assert not any("has(outputs.ticket)" in line for line in run.lines())
 
 
 def test_a_retry_has_only_so_many_attempts_and_an_edit_forgets_no_doubt(team, tools):

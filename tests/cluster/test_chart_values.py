@@ -9,9 +9,9 @@ import yaml
 from intentctl.dev import kustomize
 from intentctl.dev.chart import CHART
 from tests.support import manifest, refused
+from tests.support.checkout import ROOT
 from tests.support.release import environment, render, setting
 
-CHECKOUT = Path(__file__).parents[2]
 DIGEST = f"sha256:{'a' * 64}"
 ZONE = {"matchExpressions": [{"key": "zone", "operator": "Exists"}]}
 POD_FIELDS = {
@@ -162,7 +162,7 @@ def test_every_value_is_in_the_schema_and_the_manual():
     values = yaml.safe_load((CHART / "values.yaml").read_text())
     schema = yaml.safe_load((CHART / "values.schema.json").read_text())
     assert schema["properties"].keys() == values.keys() | {"global"}
-    listed = set(re.findall(r"`([\w.]+)`", (CHECKOUT / "docs/install.md").read_text()))
+    listed = set(re.findall(r"`([\w.]+)`", (ROOT / "docs/install.md").read_text()))
     for name, value in values.items():
         parts = {f"{name}.{part}" for part in value} if isinstance(value, dict) else set()
         assert name in listed or (parts and parts <= listed), name
@@ -189,8 +189,8 @@ def test_a_wrong_value_is_refused(bare_api, value, named):
 
 
 def test_the_kustomize_folders_are_current(bare_stack):
-    files = kustomize.generated(CHECKOUT, bare_stack.helm)
-    stale = [path for path, text in files.items() if (CHECKOUT / path).read_text() != text]
+    files = kustomize.generated(ROOT, bare_stack.helm)
+    stale = [path for path, text in files.items() if (ROOT / path).read_text() != text]
     assert not stale, "run `make crds`"
-    assert {str(path.relative_to(CHECKOUT)) for path in CHECKOUT.glob("deploy/*/*")} == files.keys()
+    assert {str(path.relative_to(ROOT)) for path in ROOT.glob("deploy/*/*")} == files.keys()
     assert "helm.sh/hook" not in files["deploy/base/resources.yaml"]

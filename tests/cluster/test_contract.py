@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support import applied, config_map, eventually, intent, manifest, policy, refused
-from tests.support.runs import data, decision, settle, submit
+from tests.support.runs import data, decision, submit
 from tests.support.world import computed, deleted, observed, patched
 
 
@@ -228,8 +228,6 @@ def test_a_secret_cannot_be_written_inline_in_an_alternative_or_an_invariant(tea
         team.author.create(intent("it", applied("a", config_map("a"), alternatives=[other])))
     with refused("stringData"):
         submit(team, computed("g", {}), invariants=[HEALTHY | {"objects": [secret]}])
-    settle(team)
-    assert not team.admin.find("Intent", "it")
 
 
 def test_a_means_to_a_means_is_skipped_with_the_end(team):

@@ -2,19 +2,22 @@
 
 import copy
 import json
-from pathlib import Path
 
 import pytest
 
 from intentctl.compiler.manifests import content
 from tests.support import Team, eventually, manifest
+from tests.support.checkout import ROOT
 from tests.support.commands import run_command
 from tests.support.runs import submit
 from tests.support.world import empower, failing, owners, remains
 
-CORPUS = Path(__file__).resolve().parents[3] / "shared/corpus"
+CORPUS = ROOT.resolve().parent / "shared/corpus"
 
-pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason="../shared/corpus is absent")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CORPUS.is_dir(), reason="../shared/corpus is absent"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -100,12 +103,7 @@ def settled(manifests):
     return reads[-1]
 
 
-def case(path):
-    marks = () if path.stem == "guestbook" else pytest.mark.slow
-    return pytest.param(path, id=path.stem, marks=marks)
-
-
-@pytest.fixture(params=[case(path) for path in sorted(CORPUS.glob("*"))])
+@pytest.fixture(params=sorted(CORPUS.glob("*")), ids=lambda path: path.stem)
 def manifests(request, api):
     empower(team := Team(api))
     manifests = Manifests(team, request.param)

@@ -1,7 +1,5 @@
 """The CRDs say what the models say, and the API server behaves as the controller assumes."""
 
-from pathlib import Path
-
 import pytest
 from pydantic import ValidationError
 
@@ -9,16 +7,16 @@ from intentctl.api.crds import RESOURCES, generated
 from intentctl.api.intent import Intent
 from intentctl.api.schema import structural
 from tests.support import applied, authored, config_map, intent, refused
+from tests.support.checkout import ROOT
 
-CHECKOUT = Path(__file__).parents[2]
 DECISION = {"id": "go", "question": "Go?", "owners": {"users": ["on-call"]}, "goals": ["g"]}
 
 
 def test_the_generated_files_are_current():
     files = generated()
     for path, text in files.items():
-        assert (CHECKOUT / path).read_text() == text, "run `make crds`"
-    assert {f"crds/{path.name}" for path in (CHECKOUT / "crds").iterdir()} <= files.keys()
+        assert (ROOT / path).read_text() == text, "run `make crds`"
+    assert {f"crds/{path.name}" for path in (ROOT / "crds").iterdir()} <= files.keys()
 
 
 @pytest.mark.parametrize("resource", RESOURCES)
@@ -55,12 +53,12 @@ def test_the_server_and_the_models_have_the_same_defaults(each_team):
         ({"reservedDecisions": [DECISION | {"goals": None}]}, "say what is reserved"),
     ],
 )
-def test_the_server_refuses_what_the_models_refuse(bare_team, spec, words):
+def test_the_server_refuses_what_the_models_refuse(bare_api, spec, words):
     body = intent("web", applied("g"), **spec)
     with pytest.raises(ValidationError):
         Intent.model_validate(body)
     with refused(words):
-        bare_team.author.create(body)
+        bare_api.create(body)
 
 
 def test_an_intents_name_fits_in_a_label(bare_team):

@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import ExitStack
 
+import pytest
+
 from intentctl.api import names
 from intentctl.cluster.connection import MERGE, connect
 from intentctl.cluster.sharing import together
@@ -47,6 +49,7 @@ def test_only_creates_wait_for_a_sender_who_holds_every_seat(bare_team):
     asyncio.run(check())
 
 
+@pytest.mark.slow
 def test_two_hundred_at_once_are_queued_and_not_refused(bare_team):
     async def create_all():
         async with connect(str(bare_team.admin.stack.kubeconfig)) as connection:

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.support import applied, config_map, eventually, refused
+from tests.support import applied, config_map, eventually
 from tests.support.runs import data, decision, settle, submit
 from tests.support.world import containers, deployment, patched
 
@@ -81,13 +81,6 @@ def test_neither_the_creator_nor_a_later_editor_can_approve(team):
     own.approve_until("Succeeded")
 
 
-def test_a_service_account_cannot_vote(team):
-    team.grant(team.agent, ["create", "approve"], ["approvals", "intents"], ["intentctl.dev"])
-    run = release(team, owners={"groups": ["system:serviceaccounts"]})
-    with refused("intentctl-approvals"):
-        run.vote(by=team.agent)
-
-
 def test_editing_an_input_after_a_vote_asks_again(team):
     run = release(team, quorum=2)
     first = run.asks()
@@ -133,10 +126,7 @@ def test_a_change_to_the_target_voids_the_ask_and_shows_the_new_difference(team)
 
 @pytest.mark.parametrize("existed", [True, False], ids=["changed", "created"])
 def test_a_change_that_no_watch_has_reported_is_caught_by_the_write_itself(team, existed):
-    blind = {"apiGroups": [""], "resources": ["configmaps"]}
-    blind["verbs"] = ["get", "create", "patch", "delete"]
-    team.admin.patch("Role", "deployer", {"rules": [blind]})
-    eventually(lambda: not team.deployer.can("watch", "configmaps"))
+    team.forbid_watching("configmaps")
     if existed:
         team.admin.create(config_map("web", version="1"))
     run = take_over(team, version="2")

@@ -10,10 +10,11 @@ from intentctl.api import names
 from intentctl.api.names import DEFAULT_POLICY, GROUP, SYSTEM_NAMESPACE
 from intentctl.dev.chart import CHART
 from tests.support import Api, Team, applied, config_map, eventually
+from tests.support.checkout import ROOT
 from tests.support.release import RELEASE, guards, render, replica, setting
 from tests.support.runs import data, decision, submit
 
-DEPLOY = Path(__file__).parents[2] / "deploy"
+DEPLOY = ROOT / "deploy"
 
 
 def installed(api):

@@ -2,15 +2,14 @@
 
 import json
 
-import yaml
-
 from intentctl.api.names import GROUP
 from intentctl.dev.http import Http
 from tests.support import applied, config_map, eventually, manifest, refused
+from tests.support.agents import kubeconfig
 from tests.support.node import READ_SITE, UNPULLABLE, gone, job_goal, may_grant, python
 from tests.support.runs import data, submit
 from tests.support.team import RBAC
-from tests.support.world import failing, says, trip, tripwire
+from tests.support.world import all_stored, failing, says, trip, tripwire
 
 UNDONE = {"compensation": python()}
 PASSWORD = {"name": "PASSWORD", "valueFrom": {"secretKeyRef": {"name": "db", "key": "password"}}}
@@ -18,11 +17,6 @@ PASSWORD = {"name": "PASSWORD", "valueFrom": {"secretKeyRef": {"name": "db", "ke
 
 def one(team, name, inputs, **fields):
     return submit(team, job_goal("a", inputs, **fields), name=name)
-
-
-def evidence(run, event):
-    entries = map(json.loads, run.lines())
-    return next(entry["evidence"] for entry in entries if entry["event"] == event)
 
 
 def test_a_job_runs_once_restricted_and_with_no_token_and_gives_outputs_and_a_log(team, node, cli):
@@ -38,7 +32,7 @@ def test_a_job_runs_once_restricted_and_with_no_token_and_gives_outputs_and_a_lo
     run.reaches("Succeeded")
     (pod,) = node.started
     assert data(team, "note") == {"id": pod["metadata"]["ownerReferences"][0]["name"]}
-    assert evidence(run, "Answered")["log"] == "moved\n"
+    assert run.evidence("Answered")["log"] == "moved\n"
     gone(team)
     cli(team.author, "verify", "it")
 
@@ -127,9 +121,8 @@ def test_the_token_of_a_job_holds_its_rules_and_goes_with_the_intent(team, node)
     assert "with rules" in ask["summary"][0]
     run.vote(ask)
     (pod,) = eventually(lambda: node.running)
-    config = yaml.safe_load(team.admin.stack.kubeconfig.read_text())
-    config["users"][0]["user"] = {"token": (node.folder / f"{pod}.token").read_text()}
-    (path := node.folder / "kubeconfig").write_text(yaml.safe_dump(config))
+    token = (node.folder / f"{pod}.token").read_text()
+    kubeconfig(team.admin.stack, path := node.folder / "kubeconfig", {"token": token})
     job, at = Http(path), team.admin.path
     assert eventually(lambda: job.request("GET", at("ConfigMap", "site")))["data"] == {"a": "1"}
     with refused("forbidden"):
@@ -178,13 +171,13 @@ def test_a_compensation_gets_no_right_that_the_account_has_lost_since(team, node
     assert len(node.started) == 1
 
 
-def test_an_approver_sees_the_compensation_and_a_change_to_it_voids_the_votes(team):
+def test_an_approver_sees_the_compensation_and_a_change_to_it_voids_the_votes(team, cli):
     def undone_by(image):
         return one(team, "it", python(compensation={"image": image, "env": [PASSWORD]}))
 
     run = undone_by("restore:1")
     ask = run.asks("intentctl-default/job-access")
-    assert "restore:1" in team.approver.intentctl("approve", "it", stdin="n", check=False).stdout
+    assert "restore:1" in cli(team.approver, "approve", "it", exits=1)
     undone_by("restore:2").asks(other_than=ask)
     rule = {"id": "no-db", "match": "action.verb == 'run' && 'db' in action.object.secrets"}
     denied = submit(team, job_goal("a", python(env=[PASSWORD])), name="denied", nonGoals=[rule])
@@ -220,7 +213,10 @@ def test_a_secret_reaches_no_record_through_a_log_or_outputs(team, node):
     for name, run in runs.items():
         ends = {"failed": "Failed", "rotated": "Blocked", "spread": "Blocked"}
         status = run.reaches(ends.get(name, "Succeeded"))
-        assert "hunter2" not in json.dumps([status, run.lines(), team.admin.list("Event")])
+        assert "hunter2" not in json.dumps(status)
         if status["phase"] == "Blocked":
             run.vote(run.asks("outcome.a"), option="happened", answers={"outputs": "{}"})
     gone(team)
+    stored = all_stored(team)
+    assert "(hidden)" in stored
+    assert "hunter2" not in stored + team.admin.stack.controller.log.read_text()

@@ -1,27 +1,32 @@
-"""SIGKILL at every boundary of claim, effect and commit, forward and in compensation.
+"""SIGKILL at every boundary of claim, effect, commit and seal, forward and in compensation.
 
 One Intent is stopped at each boundary in turn: its request is held just before, or just after, it
 takes effect. When all stand at theirs the controller is killed, and a new one must finish them.
 """
 
+import base64
 import json
 import re
+import threading
 from collections import Counter, defaultdict
+from contextlib import contextmanager
 from itertools import product
 
 import pytest
 
-from intentctl.governance import packing
-from tests.support import eventually
+from intentctl.governance import ledger, packing
+from tests.support import applied, config_map, eventually
+from tests.support.faults import killed
 from tests.support.operators import completed, undone_by
 from tests.support.proxy import WatchProxy
-from tests.support.runs import submit
+from tests.support.runs import decision, submit
 from tests.support.world import failing
 
 MOMENTS = ("before", "after")
 OF_CALLS = list(product(MOMENTS, ("claim", "effect", "commit"), ("a", "b", "undo/b", "undo/a")))
+OF_SEALING = list(product(MOMENTS, ["seal"]))
 # How many other writes a run makes depends on what happens to be batched, so some are not reached.
-BOUNDARIES = [*OF_CALLS, *product(MOMENTS, ["other write"], range(3))]
+BOUNDARIES = [*OF_CALLS, *OF_SEALING, *product(MOMENTS, ["other write"], range(3))]
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +53,10 @@ class Boundaries:
         return self.armed and intent in self.stopped
 
     def commit(self, method, path, body, moment):
+        if method == "POST" and path.endswith("/records"):
+            spec = json.loads(body)["spec"]
+            sealing = "entries" in spec and spec["intent"].startswith("k-")
+            return sealing and self.stops(spec["intent"], (moment, "seal"))
         if method == "GET" or "/capabilityplans" not in path or not body:
             return False
         plan = json.loads(body)
@@ -68,8 +77,12 @@ class Boundaries:
         return self.stops(intent, *here)
 
 
-@pytest.mark.parametrize("lookups", [True, False], ids=["looked-up", "settled-by-a-person"])
-def test_no_call_repeats_nothing_is_lost_and_every_intent_settles(proxy, team, tools, lookups):
+@pytest.mark.parametrize(
+    "lookups",
+    [True, pytest.param(False, marks=pytest.mark.slow)],
+    ids=["looked-up", "settled-by-a-person"],
+)
+def test_no_call_repeats_nothing_is_lost_and_all_settle(proxy, team, tools, cli, lookups):
     boundaries, effects, done = Boundaries(), defaultdict(list), {}
 
     def behave(request):
@@ -97,6 +110,7 @@ def test_no_call_repeats_nothing_is_lost_and_every_intent_settles(proxy, team, t
         return run.name in boundaries.stopped or run.status.get("phase") == "Failed"
 
     eventually(lambda: all(map(standing, runs)))
+    eventually(lambda: {*boundaries.stopped.values()} >= {*OF_SEALING}, timeout=60)
     team.admin.stack.kill_controller()
     reported = {run.name: run.lines() for run in runs}
     boundaries.armed = False
@@ -118,3 +132,70 @@ def test_no_call_repeats_nothing_is_lost_and_every_intent_settles(proxy, team, t
         assert run.condition("WorldReverted")["status"] == "True"
         assert run.lines()[: len(reported[run.name])] == reported[run.name]
     assert bool(settled) != lookups
+
+    for run in (runs[BOUNDARIES.index(boundary)] for boundary in OF_SEALING):
+        uid = team.admin.get("Intent", run.name)["metadata"]["uid"]
+        team.author.delete("Intent", run.name)
+        eventually(lambda: not team.admin.find("CapabilityPlan", run.name))  # noqa: B023
+        assert run.lines()[:-1] == reported[run.name] and run.events()[-1] == "Deleted"
+        assert ledger.follow(run.lines(), ledger.genesis(uid))
+        assert "verifies" in cli(team.viewer, "verify", run.name)
+
+
+@contextmanager
+def killed_after(proxy, team, method, name):
+    """The block leads to this write of a ConfigMap. The controller dies before it has the answer.
+    Yields a dict that then gets the ConfigMaps as the kill left them."""
+    reached, left = threading.Event(), {}
+    boundary = method, team.admin.path("ConfigMap", name), "after"
+
+    def stops(method, path, body, moment):
+        if there := (method, path, moment) == boundary:
+            reached.set()
+        return there
+
+    proxy.stops = stops
+    yield left
+    assert reached.wait(60)
+    with killed(team.admin):
+        proxy.stops = lambda *_: False
+        left |= config_maps(team)
+
+
+def config_maps(team):
+    found = {each["metadata"]["name"]: each for each in team.admin.list("ConfigMap")}
+    found.pop("kube-root-ca.crt", None)
+    return found
+
+
+@pytest.mark.parametrize("length", [50, pytest.param(150, marks=pytest.mark.slow)])
+def test_a_run_killed_between_unclaimed_steps_ends_and_can_still_be_undone(
+    proxy, team, cli, length
+):
+    team.admin.create(config_map("m0", v="old"))
+    chain = [
+        applied(f"s{n}", config_map(f"m{n}", v="new"), dependsOn=[f"s{n - 1}"] * (n > 0))
+        for n in range(length)
+    ]
+    chain[0]["inputs"]["takeOwnership"] = True
+    last = applied("last", config_map("last"), dependsOn=[chain[-1]["id"]])
+    with killed_after(proxy, team, "PATCH", "m20") as made:
+        run = submit(team, *chain, last, reservedDecisions=[decision("go", "last")])
+    assert len(made) == 21
+    ask = run.asks()
+    assert made.items() <= config_maps(team).items(), "a write was repeated"
+    with killed_after(proxy, team, "DELETE", "m30") as kept:
+        run.vote(ask, verdict="Reject")
+    assert len(kept) == 30
+    run.stalls("Failed", "Rejected", timeout=60)
+    assert {name: each["data"] for name, each in config_maps(team).items()} == {"m0": {"v": "old"}}
+    assert run.condition("WorldReverted")["status"] == "True"
+    plan = team.admin.get("CapabilityPlan", "it")
+    head = ledger.follow(run.lines(), ledger.genesis(plan["spec"]["intentUid"]))
+    assert head == plan["status"]["head"]
+    envelope = json.loads(cli(team.viewer, "attest", "it"))
+    certified = json.loads(base64.b64decode(envelope["payload"]))["predicate"]
+    forward = [write for write in certified["changes"] if not write.get("undo")]
+    assert len({write["object"] for write in forward + certified["unconfirmed"]}) == length
+    assert certified["complete"]
+    assert "verifies" in cli(team.viewer, "verify", "it")

@@ -10,7 +10,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from functools import partial
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -21,10 +20,11 @@ from pydantic import BaseModel
 from intentctl.kit import Call, Cancelled, Failed, Operator
 from intentctl.kit.journal import JournalError
 from tests.support import eventually
+from tests.support.checkout import ROOT
 from tests.support.runs import submit
 from tests.support.world import says
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 PROTOCOL = json.loads((DOCS / "operator-protocol.schema.json").read_text())
 WRITES = ["tickets:write"]
 

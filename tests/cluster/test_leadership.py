@@ -112,6 +112,7 @@ def test_a_frozen_leader_that_wakes_after_the_takeover_repeats_nothing(replica, 
     team.admin.delete("Intent", "")
 
 
+@pytest.mark.slow
 def test_a_namespace_moves_between_shards_only_once_its_call_has_ended(replica, api, team, tools):
     default, blue = (each.started() for each in [replica(), replica("--shard", "blue")])
     assert (default.leads, blue.leads) == (True, True)

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from intentctl.governance import ledger
-from tests.support import applied, config_map, eventually, manifest
-from tests.support.runs import data, decision, settle, submit
+from tests.support import applied, config_map, eventually, intent, manifest
+from tests.support.runs import Run, data, decision, half_gated, settle, submit
+from tests.support.world import meta
 
 
 def waits_for(name, **fields):
@@ -14,9 +15,8 @@ def waits_for(name, **fields):
     return {"id": f"see-{name}", "outcome": "objects.observed", "inputs": inputs, **fields}
 
 
-def gated(team, **spec):
-    goals = applied("a", config_map("a")), applied("b", config_map("b"), dependsOn=["a"])
-    run = submit(team, *goals, reservedDecisions=[decision("go", "b")], **spec)
+def waiting(team, **spec):
+    run = half_gated(team, **spec)
     run.asks()
     return run
 
@@ -102,7 +102,7 @@ def test_time_spent_waiting_for_people_is_not_counted_against_a_timeout(team):
 
 
 def test_the_deadline_ends_a_waiting_intent_and_undoes_it(team):
-    run = gated(team, termination={"deadline": "1500ms"})
+    run = waiting(team, termination={"deadline": "1500ms"})
     assert "goal b" in run.stalls("Failed", "DeadlineExceeded")
     assert "pendingDecisions" not in run.status
     assert data(team, "a") is None
@@ -117,7 +117,7 @@ def test_retry_starts_a_failed_intent_again(team):
 
 
 def test_revoking_ends_the_wait_and_its_undo_is_judged(team):
-    run = gated(team)
+    run = waiting(team)
     first = run.asks()
     run.desire("Revoked")
     deletion = run.asks("intentctl-default/deletion")
@@ -166,7 +166,7 @@ def test_a_revoked_intent_made_active_runs_again(team):
 
 
 def test_deleting_an_intent_leaves_the_world_and_a_whole_history(team):
-    run = gated(team)
+    run = waiting(team)
     ask, uid = run.asks(), team.admin.get("Intent", "it")["metadata"]["uid"]
     team.author.delete("Intent", "it")
     run.vote(ask)
@@ -177,7 +177,7 @@ def test_deleting_an_intent_leaves_the_world_and_a_whole_history(team):
 
 
 def test_the_ledger_names_who_asked_who_approved_and_what_was_written(team):
-    run = gated(team)
+    run = waiting(team)
     run.vote(comment="checked the preview")
     run.reaches("Succeeded")
     entries = {entry["event"]: entry for entry in map(json.loads, run.lines())}
@@ -191,20 +191,22 @@ def test_the_ledger_names_who_asked_who_approved_and_what_was_written(team):
 
 
 def test_the_graph_and_plan_are_published_without_the_intents_labels(team):
-    run = gated(team)
-    team.author.patch("Intent", "it", {"metadata": {"labels": {"app.kubernetes.io/instance": "x"}}})
-    run.approve_until("Succeeded")
+    goals = applied("a", config_map("a")), applied("b", config_map("b"), dependsOn=["a"])
+    body = intent("it", *goals, reservedDecisions=[decision("go", "b")])
+    team.author.create(meta(body, labels={"app.kubernetes.io/instance": "x"}))
+    Run(team, "it").approve_until("Succeeded")
+    records = eventually(lambda: team.viewer.list("Record"))
     graph = eventually(lambda: team.viewer.get("TaskGraph", "it"))
     plan = team.viewer.get("CapabilityPlan", "it")
     assert graph["spec"]["coverage"]["decisions"] == [{"id": "go", "by": ["b"]}]
     assert graph["spec"]["intentHash"] == plan["spec"]["certificate"]["intentHash"]
     assert plan["spec"]["certificate"]["decisions"] == ["go"]
-    for child in (graph, plan, *team.viewer.list("Record")):
+    for child in (graph, plan, *records):
         assert all(key.startswith("intentctl.dev/") for key in child["metadata"]["labels"])
 
 
 def test_a_namespace_with_intents_in_every_phase_can_be_deleted(team):
-    gated(team)
+    waiting(team)
     goal = applied("c", config_map("c"))
     submit(team, goal, name="done").reaches("Succeeded")
     submit(team, goal, name="paused", desiredState="Paused").reaches("Paused")

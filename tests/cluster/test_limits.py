@@ -41,6 +41,7 @@ def test_an_explosive_expression_is_refused_while_another_intent_goes_on(team, p
     assert all(resident(worker) < 500 << 20 for worker in controller.children())
 
 
+@pytest.mark.slow
 def test_an_intent_of_a_mebibyte_is_gated_run_edited_and_undone(team, cli):
     def release(seed, *more):
         noise = random.Random(seed).randbytes  # which no compression shrinks

@@ -4,6 +4,7 @@ from intentctl.api import names
 from intentctl.client import scanning
 from intentctl.client.knowledge import findings, get_findings, impact, users
 from tests.support import applied, authored, config_map, eventually, intent
+from tests.support.api import refusal_of
 from tests.support.queries import ask
 from tests.support.runs import submit
 
@@ -41,15 +42,16 @@ def test_findings_skip_only_intents_that_have_none(each_team, monkeypatch):
         answer = ask(who, get_findings)
         return answer.intents, {one.node.removeprefix("intent:") for one in answer.findings}
 
+    # The oldest server selects by no field, so there the many unfinished ones take a whole list.
+    selects = not refusal_of(lambda: team.viewer.list("Intent", **scanning.UNFINISHED))
+    assert selects == (team.admin.request("GET", "/version")["minor"] != "30")
+
     eventually(lambda: found() == (9, wanted) and {*seen} == wanted)
     team.grant(lister := team.admin.as_user("lister"), ["list"], ["intents"], [names.GROUP])
     assert found(lister) == (9, wanted)
-    for singly, read in (6, wanted), (1, {*STATUSES}):
+    for singly, read in (6, wanted if selects else {*STATUSES}), (1, {*STATUSES}):
         monkeypatch.setattr(scanning, "READ_SINGLY", singly)
         assert found() == (9, wanted) and {*seen} == read
-    monkeypatch.setattr(scanning, "READ_SINGLY", 6)
-    monkeypatch.setitem(scanning.UNFINISHED, "fieldSelector", "status.run!=1")  # refused as by 1.30
-    assert found() == (9, wanted)
 
 
 def test_impact_reads_only_intents_that_may_use_the_object(team, monkeypatch):

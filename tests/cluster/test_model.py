@@ -3,6 +3,7 @@
 import json
 
 from tests.support import applied, config_map
+from tests.support.drafts import completion
 from tests.support.runs import data, decision, settle, submit
 
 PROMPT = "Rate the alert {alert}. ${{ inputs.alert }}"
@@ -16,14 +17,6 @@ SCALE = {"name": "scale", "parameters": {"type": "object"}}
 NOTE = applied("note", config_map("note", said="${{ goals.a.outputs.severity }}"))
 
 
-def completion(content=None, finish="stop", **message):
-    return {
-        "model": "small-0611",
-        "choices": [{"message": {"content": content, **message}, "finish_reason": finish}],
-        "usage": {"prompt_tokens": 20, "completion_tokens": 5, "total_tokens": 25},
-    }
-
-
 def calling(name, arguments):
     call = {"type": "function", "function": {"name": name, "arguments": arguments}}
     return completion(finish="tool_calls", tool_calls=[call])
@@ -35,11 +28,6 @@ def offer(tools, answer, name="done", status=200, model=None, **spec):
     executor = {"model": {"url": server.url.replace("invoke", "v1/?v=2"), **model}}
     tools.offer(name, provides=name, executor=executor, **spec)
     return server
-
-
-def evidence(run, event):
-    (entry,) = [e for e in map(json.loads, run.lines()) if e["event"] == event]
-    return entry["evidence"]
 
 
 def test_inputs_are_sent_as_data_and_the_ledger_says_what_was_asked_and_run(team, tools):
@@ -73,14 +61,14 @@ def test_inputs_are_sent_as_data_and_the_ledger_says_what_was_asked_and_run(team
         "served": {"model": "small-0611", "finishReason": "stop"},
         "usage": answer["usage"],
     }
-    assert expected.items() <= evidence(run, "Answered").items()
+    assert expected.items() <= run.evidence("Answered").items()
 
 
 def test_a_server_cannot_push_the_mark_of_a_proposal_out_of_the_ledger(team, tools):
     offer(tools, completion("Hi") | {"model": "x" * 100_000})
     run = submit(team, tools.goal("a", success=["outputs == {'text': 'Hi'}"]))
     run.reaches("Succeeded")
-    assert evidence(run, "Answered")["authority"] == "ai_proposal"
+    assert run.evidence("Answered")["authority"] == "ai_proposal"
 
 
 def test_an_answer_that_is_not_promoted_reaches_no_later_goal(team, tools):

@@ -50,7 +50,7 @@ def kinds(hook):
     return [event["type"].split(".")[2] for event in hook.bodies]
 
 
-def test_a_decision_and_the_end_are_told_once_stored_whatever_other_receivers_do(team, file):
+def test_a_decision_and_the_end_are_told_once_stored_whatever_other_receivers_do(team, file, cli):
     seen = []
 
     def look(_):
@@ -72,7 +72,7 @@ def test_a_decision_and_the_end_are_told_once_stored_whatever_other_receivers_do
             f"Change: create ConfigMap {team.namespace}/web",
         ]
         command = shlex.split(event["data"]["command"])[1:]
-        team.approver.intentctl(*command, "--digest", event["data"]["decision"]["digest"])
+        cli(team.approver, *command, "--digest", event["data"]["decision"]["digest"])
         eventually(lambda: len(bus.bodies) == len(chat.bodies) == 2)
     assert kinds(bus) == ["DecisionOpened", "RunSucceeded"]
     assert seen == ["AwaitingApproval", "Succeeded"]

@@ -14,7 +14,7 @@ from aiohttp import web
 from intentctl.api import names
 from intentctl.cluster.connection import ApiError, connect
 from intentctl.executors.refusals import problem
-from tests.support import Api, Team, applied, config_map, eventually, manifest
+from tests.support import Api, Team, applied, config_map, eventually
 from tests.support.operators import Toolbox, completed
 from tests.support.proxy import WatchProxy
 from tests.support.replicas import Replica
@@ -48,8 +48,7 @@ def api(borrowed_api):
 
 @pytest.fixture(scope="module")
 def proxied(api):
-    with Faulty(api.stack).running() as proxy:
-        api.stack.stop_controller()
+    with Faulty(api.stack).running(controller=False) as proxy:
         replica = Replica(api.stack, "replica")
         try:
             yield proxy, replica.started()
@@ -131,9 +130,7 @@ def test_a_revoked_token_is_replaced_from_the_kubeconfig(proxied, api, team):
     config = yaml.safe_load(path.read_text())
     user = config["users"][0]["user"]
     old = f"Bearer {user['token']}"
-    request = manifest("authentication.k8s.io/v1", "TokenRequest", "intentctl", spec={})
-    issuer = system.path("ServiceAccount", "intentctl", "token")
-    user["token"] = system.request("POST", issuer, request)["status"]["token"]
+    user["token"] = system.token("intentctl")
     path.write_text("half: [written")
     proxy.answer = refusing(401, lambda request: request.headers["Authorization"] == old)
     proxy.cut("intents")

@@ -48,7 +48,8 @@ def test_a_person_rules_on_a_dispute_and_the_loser_does_not_fight_back(team):
     assert data(team, "web") == {"colour": "blue"}
     second.vote(ask)
     second.reaches("Succeeded")
-    assert "second" in first.stalls("Blocked", "OwnedElsewhere")
+    message = first.stalls("Blocked", "OwnedElsewhere")
+    assert f"intentctl/{team.namespace}/second" in message and "takeOwnership" not in message
     settle(team)
     assert (data(team, "web"), len(writes(team))) == ({"colour": "red"}, 2)
     team.author.delete("Intent", "second")

@@ -1,15 +1,12 @@
 """An ask that later steps have still to use does not keep an earlier step from asking."""
 
-from tests.support import applied, config_map, eventually
+from tests.support import applied, config_map
 from tests.support.runs import data, decision, submit
 from tests.support.world import patched
 
 
 def test_a_step_whose_object_changed_as_the_vote_came_is_asked_about_again(team):
-    verbs = ["get", "create", "patch", "delete"]  # with no watch, the vote is seen first
-    rule = {"apiGroups": [""], "resources": ["configmaps"], "verbs": verbs}
-    team.admin.patch("Role", "deployer", {"rules": [rule]})
-    eventually(lambda: not team.deployer.can("watch", "configmaps"), interval=0.01)
+    team.forbid_watching("configmaps")  # so the vote is seen first
     team.admin.create(config_map("a", v="1"))
     goals = patched("a", config_map("a", v="2")), applied("b", config_map("b"), dependsOn=["a"])
     run = submit(team, *goals, reservedDecisions=[decision("go", "a", "b")])

@@ -67,6 +67,7 @@ def test_submit_vote_repair_edit_and_revoke(team, enact, tmp_path):
     assert data(team, "web") == {"version": "1"}
 
 
+@pytest.mark.slow
 def test_helm_and_kubectl_never_take_an_empty_waiting_or_old_status_for_ready(api, team, tmp_path):
     if api.helm("version", "--short").stdout.startswith("v3"):
         pytest.skip("Helm 3 waits for no custom resource")

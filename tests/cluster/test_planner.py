@@ -23,7 +23,9 @@ def explained(team, tools):
     }
 
 
-def test_the_cheapest_adequate_capability_wins_and_explain_says_why_the_others_lost(team, tools):
+def test_the_cheapest_adequate_capability_wins_and_explain_says_why_the_others_lost(
+    team, tools, cli
+):
     winner, loser = tools.operator(), tools.operator()
     tools.offer("unchecked", loser, verify=[])
     tools.offer("broken", loser, verify=["outputs.("])
@@ -35,8 +37,8 @@ def test_the_cheapest_adequate_capability_wins_and_explain_says_why_the_others_l
     tools.offer("fair", winner, cost=20)
     limits = {"effects": {"denied": ["production:*"]}, "risk": {"ceiling": "Medium"}}
     goal = tools.goal("a", inputs={"n": 1})
-    forecast = team.admin.intentctl("plan", "-f", "-", stdin=intent("it", goal, **limits))
-    assert f"call {tools.name('fair')}" in forecast.stdout
+    forecast = cli(team.admin, "plan", manifest=intent("it", goal, **limits))
+    assert f"call {tools.name('fair')}" in forecast
     submit(team, goal, **limits).reaches("Succeeded")
     assert (len(winner.calls), loser.calls) == (1, [])
     verdicts = explained(team, tools)

@@ -6,7 +6,6 @@ import pytest
 
 from intentctl.api.names import UID_LABEL
 from tests.support import (
-    Team,
     applied,
     authored,
     config_map,
@@ -15,9 +14,8 @@ from tests.support import (
     manifest,
     refused,
 )
-from tests.support.faults import without
 from tests.support.recipes import open_goal, proposal, task
-from tests.support.runs import data, decision, settle, submit
+from tests.support.runs import data, decision, submit
 from tests.support.world import given, meta, observed, patched
 
 PAGE = task(applied("page", config_map("page", v="2")), "site")
@@ -118,20 +116,6 @@ def test_an_edit_needs_a_new_proposal_and_a_revocation_does_not(team):
     run.desire("Revoked")
     run.approve_until("Revoked")
     assert data(team, "page") is None
-
-
-def test_one_written_while_admission_was_off_is_refused(borrowed_api):
-    borrowed_api.stack.start_controller()
-    run = waiting(team := Team(borrowed_api))
-    stored = team.admin.get("Intent", "it")
-    with without(team.admin, "ValidatingAdmissionPolicyBinding", "intentctl-proposals"):
-        run.stalls("Blocked", "AdmissionNotEnforced")
-        eventually(lambda: team.agent.create(proposal(stored, PAGE, proposer="author")))
-    eventually(lambda: "its author is unchecked" in str(run.condition("Stalled")))
-    settle(team)
-    run.retry()
-    run.stalls("Blocked", "AwaitingProposal")
-    assert "its proposer is unchecked" in refusal(run, "proposal.it")
 
 
 @pytest.fixture

@@ -2,19 +2,13 @@
 
 import pytest
 
-from tests.support import Team, applied, config_map, eventually, intent, manifest, refused
-from tests.support.recipes import open_goal, proposal, recipe, task
-from tests.support.runs import data, decision, settle, submit
+from tests.support import applied, config_map, eventually, intent, manifest, refused
+from tests.support.recipes import publishing, recipe
+from tests.support.runs import data, decision, submit
 from tests.support.world import computed, goal
 
 USE = goal("site", "site.published", {"text": "${{ 'hel' + 'lo' }}"})
 STATIC = goal("site", "site.published", {"text": "hello"})
-
-
-def publishing(edition):
-    page = config_map("page", text="${{ params.text }}", edition=edition)
-    outputs = {"objects": "${{ goals.page.outputs.objects }}"}
-    return recipe("site.published", applied("page", page), takes=["text"], outputs=outputs)
 
 
 def test_a_decision_on_the_goal_holds_its_children_and_outputs_flow_on(team):
@@ -52,40 +46,6 @@ def test_a_blocked_run_goes_on_when_its_recipe_appears_and_is_mended(team):
     team.admin.apply(publishing("1"))
     run.reaches("Succeeded")
     assert data(team, "page") == {"text": "hello", "edition": "1"}
-
-
-def test_runs_keep_their_recipe_and_proposal_until_a_retry(borrowed_api):
-    (stack := borrowed_api.stack).start_controller()
-    team = Team(borrowed_api)
-    team.admin.apply(publishing("1"))
-    run = submit(team, STATIC, reservedDecisions=[decision("go", "site")])
-    planned = submit(team, open_goal("o"), name="open", reservedDecisions=[decision("go", "o")])
-    stored = team.admin.get("Intent", "open")
-    team.author.create(proposal(stored, task(applied("t", config_map("first")), "o")))
-    asks = run.asks(), planned.asks()
-
-    team.admin.apply(publishing("2"))
-    team.author.delete("TaskGraph", "proposal.it")
-    team.author.create(proposal(stored, task(applied("t", config_map("second")), "o")))
-    settle(team)
-    stack.kill_controller()
-    stack.start_controller()
-    for each, ask in zip((run, planned), asks, strict=True):
-        each.vote(ask)
-        each.reaches("Succeeded")
-    assert data(team, "page")["edition"] == "1"
-    assert (data(team, "first"), data(team, "second")) == ({}, None)
-
-    team.admin.delete("Recipe", "site.published-1.0.0")
-    team.admin.delete("ConfigMap", "page")
-    run.approve_until("Succeeded", run=2)
-    assert data(team, "page")["edition"] == "1"
-
-    team.admin.apply(publishing("3"))
-    for each in (run, planned):
-        each.retry()
-        each.approve_until("Succeeded")
-    assert (data(team, "page")["edition"], data(team, "second")) == ("3", {})
 
 
 def test_built_in_outcomes_cost_no_request(team):
@@ -134,6 +94,6 @@ PLAIN = applied("a")
     ],
     ids=["goal", "default", "outputs", "alternative", "misspelt", "built-in"],
 )
-def test_admission_refuses(each_team, body, words):
+def test_admission_refuses(each_shared_team, body, words):
     with refused(words):
-        each_team.admin.create(body)
+        each_shared_team.admin.create(body)

@@ -4,10 +4,12 @@ import base64
 import hashlib
 import json
 import uuid
+from functools import partial
 
 import pytest
 
 from tests.support import applied, config_map, eventually, manifest
+from tests.support.api import refusal_of
 from tests.support.runs import data, decision, submit
 from tests.support.world import (
     all_stored,
@@ -26,12 +28,12 @@ LABELLED = meta(SECRET, labels={"rotated": "yes"})
 
 @pytest.fixture
 def value(team):
-    """The value of a Secret that `kubectl apply` made, and so copied into an annotation."""
+    """The value of a Secret that is also in an annotation, as `kubectl apply` leaves it."""
     value = f"hunter2-{uuid.uuid4().hex}"
     checksum = {"checksum": hashlib.sha256(value.encode()).hexdigest()}
     body = meta(SECRET, annotations=checksum) | {"stringData": {"password": value}}
-    team.admin.kubectl("apply", "-f", "-", stdin=body)
-    assert value in json.dumps(team.admin.get("Secret", "s")["metadata"]["annotations"])
+    last_applied = {"kubectl.kubernetes.io/last-applied-configuration": json.dumps(body)}
+    team.admin.create(meta(body, annotations=checksum | last_applied))
     return value
 
 
@@ -114,8 +116,8 @@ def test_a_validator_that_quotes_the_secret_is_not_repeated(team, value):
     team.admin.create(manifest(version, kind, team.namespace, spec=spec))
     spec = {"policyName": team.namespace, "validationActions": ["Deny"]}
     team.admin.create(manifest(version, f"{kind}Binding", team.namespace, spec=spec))
-    probe = "label", "secret", "s", "a=b", "--dry-run=server"
-    eventually(lambda: "too weak" in team.admin.kubectl(*probe, check=False).stderr)
+    probe = partial(team.admin.patch, "Secret", "s", LABELLED, dryRun="All")
+    eventually(lambda: "too weak" in refusal_of(probe))
     submit(team, patched("g", LABELLED)).stalls("Blocked", "Refused")
     assert traces(team, value) == []
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from tests.support import ApiError, Team, eventually, manifest
 from tests.support.node import python
-from tests.support.runs import submit
-from tests.support.world import deployment, empower, failing, goal, make_ready, pod_spec
+from tests.support.runs import settle, submit
+from tests.support.world import deployment, empower, failing, goal, make_ready, pod_spec, says
 
 
 def with_kubelet(run, phase, healthy="app:"):
@@ -35,7 +35,9 @@ def images(team):
 
 def test_a_release_reaches_the_rest_only_after_a_ready_canary(team):
     run = release(team, "app:2")
-    eventually(lambda: images(team) == ["app:2", "app:1"])
+    says(run, "Deployment canary is not ready")
+    settle(team)
+    assert images(team) == ["app:2", "app:1"]
     with_kubelet(run, "Succeeded")
     assert images(team) == ["app:2", "app:2"]
 

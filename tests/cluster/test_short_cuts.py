@@ -23,7 +23,9 @@ def test_many_new_objects_are_found_absent_by_listing(team):
     assert reads(team)[0] in (1, 2) and not reads(team)[1]
 
 
-@pytest.mark.parametrize("others", [0, 401], ids=["listed", "too-many-to-list"])
+@pytest.mark.parametrize(
+    "others", [0, pytest.param(401, marks=pytest.mark.slow)], ids=["listed", "too-many-to-list"]
+)
 def test_one_that_exists_is_judged_as_an_update_before_anything_starts(team, others):
     for name in ["c39", *(f"a{n}" for n in range(others))]:
         team.admin.create(config_map(name))
@@ -32,6 +34,7 @@ def test_one_that_exists_is_judged_as_an_update_before_anything_starts(team, oth
     assert writes(team) == []
 
 
+@pytest.mark.slow
 def test_objects_with_bulky_metadata_are_not_listed_to_the_end(team):
     for n in range(252):
         bulky = config_map(f"a{n}")

@@ -1,8 +1,10 @@
 """Success is observed: conditions, readiness, timeouts, and failures by their type."""
 
 import json
+from functools import partial
 
 from tests.support import applied, config_map, eventually, manifest
+from tests.support.api import refusal_of
 from tests.support.runs import data, settle, submit
 from tests.support.world import computed, deployment, make_ready, pods, says
 
@@ -61,9 +63,10 @@ def test_a_write_that_the_server_refuses_fails_the_run_without_a_retry(team):
 def test_a_field_of_the_wrong_type_is_refused_and_not_retried(team):
     run = submit(team, applied("g", config_map("a", v=1)))
     assert ".data.v" in run.stalls("Failed", "Refused")
+    assert "TaskBackedOff" not in run.events()
 
 
-def test_a_passing_failure_is_retried_with_growing_pauses_until_it_passes(team):
+def test_a_passing_failure_is_retried_until_it_passes(team):
     """A webhook whose Service does not exist makes the server answer 500."""
     hook = {
         "name": "down.example.com",
@@ -80,12 +83,12 @@ def test_a_passing_failure_is_retried_with_growing_pauses_until_it_passes(team):
     team.admin.create(
         manifest("admissionregistration.k8s.io/v1", kind, team.namespace, webhooks=[hook])
     )
-    probe = "create", "configmap", "probe", "--dry-run=server"
-    eventually(lambda: team.admin.kubectl(*probe, check=False).returncode)
+    probe = partial(team.admin.create, config_map("probe"), dryRun="All")
+    eventually(lambda: "webhook" in refusal_of(probe))
     run = submit(team, applied("g", config_map("a", v="1")))
     says(run, "failed calling webhook")
     eventually(lambda: run.events().count("TaskBackedOff") >= 4)
     team.admin.delete(kind, team.namespace)
     run.reaches("Succeeded", run=1)
     assert data(team, "a") == {"v": "1"}
-    assert run.events().count("TaskBackedOff") < 12
+    assert run.events().count("TaskBackedOff") < 12, "it did not pause"
