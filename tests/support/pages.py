@@ -23,11 +23,12 @@ def blocks(page, *languages):
     return [fence for fence in fences if not languages or fence.info in languages]
 
 
-def play(page, folder, environment, shells=SHELLS):
+def play(page, folder, environment, shells=SHELLS, programs=()):
+    """`programs` are folders to search before that of the installed commands."""
     (folder / "examples").symlink_to(ROOT / "examples")
     scripts = [f"echo '{NEXT_BLOCK}'\n{block.content}" for block in blocks(page, *shells)]
     make = f'make() {{ command make --dry-run --no-print-directory -C "{ROOT}" "$@"; }}\n'
-    path = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
+    path = os.pathsep.join([*programs, str(Path(sys.executable).parent), environment["PATH"]])
     ours, theirs = pty.openpty()
     output, answered = b"", 0
     with subprocess.Popen(
