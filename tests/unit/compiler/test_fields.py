@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from intentctl.compiler import fields
 from intentctl.compiler.ownership import UNKNOWN, Shape
+from tests.support.fuzzing import EXAMPLES
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=max(80, EXAMPLES))
 keys, leaves = st.sampled_from("abc"), st.sampled_from(["x", "y", 2, ["x"], ["y", "x"]])
 items = st.lists(
     st.fixed_dictionaries({"name": keys}, optional={"v": leaves}),
