@@ -59,8 +59,7 @@ class WatchProxy:
 
     def release(self, plural):
         """Delivers the oldest held event, once there is one."""
-        eventually(lambda: self._held[plural], interval=0.01)
-        self._await(self._send(plural, *self._held[plural].popleft()))
+        eventually(lambda: self._await(self._send_held(plural)), interval=0.01)
 
     def replay(self, plural, namespace, first=None):
         """Sends the namespace's past events again, or only the first few. Returns how many."""
@@ -108,22 +107,30 @@ class WatchProxy:
             plural, stream = request.path.rpartition("/")[2], web.StreamResponse(**head)
             await stream.prepare(request)
             self._streams[plural].append(stream)
-            async for line in reply.content:
-                if not self._holding:
-                    await self._send(plural, stream, line)
-                elif not line.startswith(b'{"type":"BOOKMARK"'):
-                    self._held[plural].append((stream, line))
+            try:
+                async for line in reply.content:
+                    if not self._holding:
+                        await self._send(plural, stream, line)
+                    elif not line.startswith(b'{"type":"BOOKMARK"'):
+                        self._held[plural].append((stream, line))
+            finally:  # the next watch goes on from what was delivered, and so gets the rest again
+                self._held[plural] = deque(e for e in self._held[plural] if e[0] is not stream)
             return stream
 
     async def _flush(self):
         while waiting := [plural for plural, events in self._held.items() if events]:
-            await self._send(waiting[0], *self._held[waiting[0]].popleft())
+            await self._send_held(waiting[0])
         self._holding = False
+
+    async def _send_held(self, plural):
+        if any_held := bool(self._held[plural]):
+            await self._send(plural, *self._held[plural].popleft())
+        return any_held
 
     async def _send(self, plural, stream, line):
         self._sent[plural].append(line)
         await self._write(stream, line)
 
     async def _write(self, stream, line):
-        with suppress(ConnectionError):  # the controller has closed that watch
+        with suppress(ConnectionError, RuntimeError):  # either end has closed that watch
             await stream.write(line)
