@@ -3,7 +3,7 @@
 yaml  is parsed. Whole objects are put to the real server; Intents and policies must compile.
 sh    runs on a terminal, in order, in one shell for each page. A prompt is answered with y.
       The tutorial starts its own cluster; other pages find examples/cluster.yaml applied.
-      On those, `intentctl` is forked from one process, and started afresh only by `make slow`.
+      There `intentctl` is forked from one process; `make slow` also starts it anew each time.
       `make` only checks that its target exists.
       `sh slow` changes the installation, so only `make slow` runs it, on a stack of its own.
       `sh norun` is checked for syntax only. If no other test runs it either, its page says so.
@@ -27,6 +27,7 @@ from tests.support.pages import ROOT, SHELLS, blocks, play
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"
+WITH_COMMANDS = [page for page in PAGES if page != TUTORIAL and blocks(page, *SHELLS)]
 SLOW = "sh slow"
 
 
@@ -48,15 +49,17 @@ def each(*languages):
     ]
 
 
+def with_shop(stack):
+    api = Api(stack)
+    api.kubectl("apply", "-f", ROOT / "examples/cluster.yaml", "-n", "")
+    return api
+
+
 @pytest.fixture(scope="module")
 def shop(running_stack):
     """A stack of their own, as pages may apply policies."""
     with running_stack() as stack:
-        api = Api(stack)
-        api.kubectl(
-            "apply", "-f", "-", "-n", "", stdin=(ROOT / "examples/cluster.yaml").read_text()
-        )
-        yield api
+        yield with_shop(stack)
 
 
 @pytest.fixture(scope="module")
@@ -123,27 +126,33 @@ def test_the_tutorial_runs(tmp_path):
         stack.down()
 
 
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if page != TUTORIAL and blocks(page, *SHELLS)],
-    ids=lambda page: page.name,
-)
-@pytest.mark.parametrize("start", ["forked", pytest.param("afresh", marks=pytest.mark.slow)])
-def test_the_commands_of_a_page_run(shop, forked, page, tmp_path, start):
+def play_in(api, page, folder, programs=()):
     try:
-        programs = [forked] if start == "forked" else []
-        play(page, tmp_path, shop.stack.environment(), programs=programs)
+        play(page, folder, api.stack.environment(), programs=programs)
     finally:
-        shop.within("shop").delete("Intent", "")
-        shop.within("shop").delete("ConfigMap", "", fieldSelector="metadata.name!=web")
-        shop.delete("IntentPolicy", "", fieldSelector="metadata.name!=intentctl-default")
-        eventually(lambda: not shop.within("shop").list("Intent"))
+        api.within("shop").delete("Intent", "")
+        api.within("shop").delete("ConfigMap", "", fieldSelector="metadata.name!=web")
+        api.delete("IntentPolicy", "", fieldSelector="metadata.name!=intentctl-default")
+        eventually(lambda: not api.within("shop").list("Intent"))
+
+
+@pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
+def test_the_commands_of_a_page_run(shop, forked, page, tmp_path):
+    play_in(shop, page, tmp_path, [forked])
+
+
+@pytest.mark.slow
+def test_the_commands_of_the_pages_run_each_in_a_new_process(new_stack, tmp_path):
+    """A fork would hide an import that works only after another."""
+    api = with_shop(new_stack())
+    for page in WITH_COMMANDS:
+        (folder := tmp_path / page.stem).mkdir()
+        play_in(api, page, folder)
 
 
 @pytest.mark.slow
 def test_the_commands_that_change_the_installation_run(new_stack, tmp_path):
-    api = Api(new_stack())
-    api.kubectl("apply", "-f", ROOT / "examples/cluster.yaml", "-n", "")
+    api = with_shop(new_stack())
     api.stack.stop_controller()  # it is no pod, so replicas=0 would leave it running
     # No pod becomes ready here.
     (shim := tmp_path / "helm.sh").write_text(
