@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import importlib.util
 import io
 import sys
 from pathlib import Path
@@ -84,16 +83,8 @@ app.add_typer(dev.app, name="dev")
 app.command()(running.run)
 
 
-def _skip_blocking_client() -> None:
-    """Importing `kubernetes.aio` first runs `kubernetes`, which imports the whole blocking client,
-    requests and OAuth. We use none of those, so the package is entered without being run."""
-    if "kubernetes" not in sys.modules and (spec := importlib.util.find_spec("kubernetes")):
-        sys.modules["kubernetes"] = importlib.util.module_from_spec(spec)
-
-
 def main() -> None:
-    if brief := not _BRIEF.isdisjoint(sys.argv[1:2]):
-        _skip_blocking_client()
+    brief = not _BRIEF.isdisjoint(sys.argv[1:2])
     # Commands make many small objects, and few cycles.
     gc.set_threshold(1_000_000 if brief else 50_000, 20, 100)
     atexit.register(gc.freeze)

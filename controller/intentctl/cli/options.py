@@ -14,6 +14,7 @@ from intentctl.api import names
 from intentctl.cli.completing import completed
 from intentctl.cli.exits import Status, StatusError
 from intentctl.client.errors import ClientError
+from intentctl.cluster.importing import skip_blocking_client
 
 if TYPE_CHECKING:
     from intentctl.cli.screen import Screen
@@ -115,6 +116,7 @@ def client_command(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**given: Any) -> None:
+        skip_blocking_client()
         call = Call(**{name: given.pop(name) for name in shared})
         with explained(ClientError):
             command(call, **given)
