@@ -20,7 +20,7 @@ slow: install
 
 # FUZZ_SEED=1 tries other inputs.
 fuzz: install
-	FUZZ_EXAMPLES=5000 $(BIN)/pytest tests/fuzz --numprocesses 2 --timeout 0 $(PYTEST_ARGS)
+	FUZZ_EXAMPLES=5000 $(BIN)/pytest tests/fuzz tests/unit --numprocesses 2 --timeout 0 $(PYTEST_ARGS)
 
 model: install
 	MODEL_MOVES=100000 $(BIN)/pytest tests/model -s --timeout 0
