@@ -114,7 +114,6 @@ def test_the_audit_log_says_who_did_what_without_bodies(stack):
     assert "private" not in line
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda n: n.name)
 def test_an_interrupted_up_leaves_no_process(unstarted, number):
     with subprocess.Popen(
@@ -127,7 +126,6 @@ def test_an_interrupted_up_leaves_no_process(unstarted, number):
     assert not processes_in(unstarted.root)
 
 
-@pytest.mark.slow
 def test_a_failed_up_shows_the_log_and_leaves_no_process(unstarted):
     with pytest.raises(StackError, match=r"(?s)kube-apiserver exited.*no-such-flag"):
         Stack(unstarted.root, flags={"kube-apiserver": ["--no-such-flag"]}).up()
