@@ -1,4 +1,3 @@
-import functools
 import os
 import pty
 import subprocess
@@ -7,17 +6,8 @@ import termios
 from contextlib import suppress
 
 import pytest
-import typer.testing
 
 from tests.support.commands import flags
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _one_command_tree():
-    """Typer's runner would build the tree for each call, which costs as much as most commands."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(typer.testing, "_get_command", functools.cache(typer.main.get_command))
-        yield
 
 
 class Terminal:

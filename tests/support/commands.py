@@ -1,11 +1,15 @@
 """Client commands in this process, which spares each half a second of imports."""
 
+import functools
 import json
 
+import typer.testing
 import yaml
-from typer.testing import CliRunner
 
 from intentctl.cli.main import app
+
+# Typer's runner would build the tree for each call, which costs as much as most commands.
+typer.testing._get_command = functools.cache(typer.testing._get_command)
 
 
 def flags(who):
@@ -18,7 +22,7 @@ def flags(who):
 def run_command(who, *arguments, manifest=None, exits=0):
     given = [*map(str, arguments), *flags(who), *(["-f", "-"] if manifest else [])]
     stdin = json.dumps(manifest) if isinstance(manifest, dict) else manifest
-    result = CliRunner().invoke(app, given, input=stdin, catch_exceptions=False)
+    result = typer.testing.CliRunner().invoke(app, given, input=stdin, catch_exceptions=False)
     assert result.exit_code == exits, result.output
     if "json" in arguments:
         return json.loads(result.stdout)
