@@ -38,7 +38,11 @@ def test_without_the_plan_it_shows_the_intents_own_status(cli, team):
     assert "Waiting for: go needs 1 approval" in said
 
 
-@pytest.mark.parametrize(("size", "fan_in"), [(60, 1), (60, 60)], ids=["chain", "dense"])
+@pytest.mark.parametrize(
+    ("size", "fan_in"),
+    [(60, 1), pytest.param(500, 1, marks=pytest.mark.slow), (60, 60)],
+    ids=["chain", "long", "dense"],
+)
 def test_a_large_graph_stays_readable(cli, team, size, fan_in):
     ids = ["live", *(f"t{n}" for n in range(size))]
     goals = [
