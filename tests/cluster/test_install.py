@@ -1,6 +1,7 @@
 """The life of an installation, with real Helm and kubectl. Each controller is started from a
 Deployment's own command and environment, as no pod runs here."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -27,9 +28,10 @@ def trusts_again(api):
     run = submit(team, applied("g", config_map("probe")))
 
     def succeeded():
-        if run.status.get("phase") == "Blocked":
+        if (status := run.status).get("phase") == "Blocked":
             run.retry()
-        return run.status.get("phase") == "Succeeded"
+        assert status.get("phase") == "Succeeded", json.dumps(status)
+        return True
 
     eventually(succeeded, interval=0.5)
 
