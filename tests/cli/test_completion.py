@@ -9,13 +9,13 @@ import sys
 import threading
 import tomllib
 from http.server import HTTPServer
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from intentctl.cli.main import app
 from tests.support import applied, config_map
+from tests.support.checkout import ROOT
 from tests.support.commands import flags
 from tests.support.runs import Run, decision, submit
 from tests.support.serving import Handler
@@ -24,7 +24,7 @@ from tests.support.serving import Handler
 @pytest.fixture(autouse=True)
 def _programs(tmp_path, monkeypatch):
     """The project's scripts, on PATH."""
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for name, entry in project["scripts"].items():
         module, function = entry.split(":")
         script = f"#!{sys.executable}\nimport {module}\n{module}.{function}()\n"

@@ -1,16 +1,15 @@
 """intentctl lint."""
 
 import json
-from pathlib import Path
 
 import pytest
 import yaml
 
 from intentctl.api.names import API_VERSION
 from tests.support import ApiError, applied, approval, config_map, intent, manifest, policy
+from tests.support.checkout import ROOT
 from tests.support.runs import decision
 
-ROOT = Path(__file__).parents[2]
 HEAD = f"apiVersion: {API_VERSION}\n"
 INTENT = f"""{HEAD}kind: Intent
 metadata: {{name: it}}

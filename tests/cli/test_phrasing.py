@@ -1,15 +1,15 @@
 """intentctl compile and render."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from tests.support import manifest
+from tests.support.checkout import ROOT
 from tests.support.recipes import recipe
 from tests.support.runs import Run, settle
 
-EXAMPLE = Path(__file__).parents[2] / "examples/scale-up.txt"
+EXAMPLE = ROOT / "examples/scale-up.txt"
 COMPILE = "compile", "--name", "it", "--service-account", "deployer"
 GOAL = {"id": "a", "outcome": "value.computed", "inputs": {"who": "${{ params.who }}"}}
 

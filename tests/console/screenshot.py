@@ -12,10 +12,9 @@ from intentctl.dev.stack import Stack
 from tests.console.client import console
 from tests.console.conftest import QUIET, browser_program
 from tests.support import Api, applied, config_map, eventually, manifest, policy
+from tests.support.checkout import ROOT
 from tests.support.runs import decision, submit
 from tests.support.world import observed
-
-ROOT = Path(__file__).parents[2]
 
 
 def web(version, replicas):

@@ -1,14 +1,14 @@
 """The evaluation has all its rows, its guards still fit the source, and its page lists them."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from evaluation.oracle import fewest_effects
 from evaluation.rows import GROUPS, ROWS
+from tests.support.checkout import ROOT
 
-PAGE = Path(__file__).parents[2] / "docs/evaluation.md"
+PAGE = ROOT / "docs/evaluation.md"
 
 
 def test_the_page_lists_every_row_with_its_guard():

@@ -16,11 +16,12 @@ from intentctl.client import dialect
 from intentctl.dev import binaries
 from tests.support import Api, Team, applied, authored, config_map, eventually, manifest, refused
 from tests.support.bundles import bundle_of, from_bundle
+from tests.support.checkout import ROOT
 from tests.support.keys import Key
 from tests.support.operators import completed, undone_by
 from tests.support.runs import Run, data, decision, settle, submit
 
-GITOPS = Path(__file__).parents[2] / "examples/gitops"
+GITOPS = ROOT / "examples/gitops"
 ARGO = names.account_user("argocd", "argocd-application-controller")
 RUNNING = {"status": "running"}
 

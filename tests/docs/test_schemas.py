@@ -3,7 +3,6 @@
 import copy
 import json
 import re
-from pathlib import Path
 
 import pytest
 from jsonschema import Draft7Validator
@@ -17,8 +16,8 @@ from intentctl.api.outcomes import INPUTS
 from intentctl.api.schema import structural
 from intentctl.client import dialect
 from tests.support import applied, approval, config_map, intent, policy
+from tests.support.checkout import ROOT
 
-ROOT = Path(__file__).parents[2]
 SCHEMAS = {
     path.relative_to(ROOT / "schemas").as_posix(): json.loads(path.read_text())
     for path in (ROOT / "schemas").rglob("*.json")

@@ -12,7 +12,6 @@ from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.request import Request, urlopen
 
 import pytest
@@ -23,11 +22,12 @@ from intentctl.dev.stack import Stack
 from tests.cli.book import REVIEWS, Book
 from tests.console.client import Client, console
 from tests.support import applied, config_map, eventually
+from tests.support.checkout import ROOT
 from tests.support.pages import play
 from tests.support.runs import Run, data, decision, submit
 from tests.support.world import writes
 
-EXAMPLE = Path(__file__).parents[2] / "examples/evidence-pipeline"
+EXAMPLE = ROOT / "examples/evidence-pipeline"
 FACTS = {"kettle.price": "30", "kettle.rating": "4.5", "grinder.price": "20", "grinder.rating": "4"}
 FACTS |= {"toaster.price": "40", "toaster.rating": "4.2", "blender.rating": "5"}
 

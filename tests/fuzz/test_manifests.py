@@ -3,7 +3,6 @@
 import gzip
 import json
 from contextlib import suppress
-from pathlib import Path
 
 import orjson
 import yaml
@@ -23,10 +22,10 @@ from intentctl.engine.wish import compile_contract
 from intentctl.runtime.notifying import settings
 from tests.support import config_map
 from tests.support.bundles import tarred, zipped
+from tests.support.checkout import ROOT
 from tests.support.drafts import shipped
 from tests.support.fuzzing import fuzz, mangled, reshaped, values
 
-ROOT = Path(__file__).parents[2]
 HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
 TEXTS = [
     HEAD + "x: &x {a: [1, 0x1f, 1e3, yes, ~], 1.5: !!str b}\ny: {<<: *x, c: !!binary YQ==}\n",

@@ -26,6 +26,7 @@ from intentctl.engine.state import State
 from intentctl.governance.ledger import Entry
 from intentctl.runtime import metrics, publisher  # noqa: F401  (it registers the rest)
 from tests.support import Api, Team, applied, config_map, eventually
+from tests.support.checkout import ROOT
 from tests.support.operators import Toolbox, failed
 from tests.support.receivers import Hook, write_receivers
 from tests.support.replicas import Replica
@@ -36,7 +37,7 @@ ALERTS = CHART / "monitoring/alerts.yaml"
 RULES = [rule for group in yaml.safe_load(ALERTS.read_text())["groups"] for rule in group["rules"]]
 PANELS = json.loads((CHART / "monitoring/dashboard.json").read_text())["panels"]
 QUERIES = [target["expr"] for panel in PANELS for target in panel.get("targets", ())]
-PAGE = (Path(__file__).parents[2] / "docs/monitoring.md").read_text()
+PAGE = (ROOT / "docs/monitoring.md").read_text()
 
 
 @pytest.mark.skipif(not shutil.which("promtool"), reason="needs promtool: Debian's prometheus")

@@ -2,7 +2,6 @@
 
 import random
 import re
-from pathlib import Path
 
 import pytest
 import yaml
@@ -20,10 +19,10 @@ from intentctl.language.controlled import (
 from intentctl.language.controlled.phrases import pattern
 from intentctl.language.controlled.words import tokens
 from intentctl.language.menu import menu
+from tests.support.checkout import ROOT
 from tests.support.fuzzing import EXAMPLES
 from tests.support.recipes import recipe
 
-ROOT = Path(__file__).parents[2]
 LANGUAGES = "en", "zh-Hant", "zh-Hans"
 SHIPPED = [
     yaml.safe_load(file.read_text())

@@ -1,7 +1,5 @@
 """Recipes expand to plain goals, within budgets, and parameters stay data."""
 
-from pathlib import Path
-
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -13,6 +11,7 @@ from intentctl.compiler.success import applies, unmet
 from intentctl.engine.sources import Sources
 from intentctl.engine.wish import compile_contract
 from tests.support import applied, config_map, intent
+from tests.support.checkout import ROOT
 from tests.support.fuzzing import EXAMPLES
 from tests.support.recipes import recipe
 from tests.support.runs import decision
@@ -246,7 +245,7 @@ def test_a_means_keeps_its_ends_condition_whatever_the_parts_read():
 
 
 def test_another_migration_takes_another_backup():
-    path = Path(__file__).parents[3] / "charts/intent-controller/recipes/backup-then-migrate.yaml"
+    path = ROOT / "charts/intent-controller/recipes/backup-then-migrate.yaml"
     shipped = yaml.safe_load(path.read_text())
 
     def backup(**edited):
