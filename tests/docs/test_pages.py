@@ -23,7 +23,8 @@ from intentctl.dev.stack import Stack
 from intentctl.engine.wish import compile_contract
 from intentctl.governance.rules import policy_rules
 from tests.support import Api, eventually
-from tests.support.pages import ROOT, SHELLS, blocks, play
+from tests.support.checkout import ROOT
+from tests.support.pages import SHELLS, blocks, play
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"

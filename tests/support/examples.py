@@ -10,7 +10,8 @@ import yaml
 
 from intentctl.dev.stack import Stack
 from tests.support.api import eventually
-from tests.support.pages import ROOT, play
+from tests.support.checkout import ROOT
+from tests.support.pages import play
 from tests.support.runs import Run
 
 
